@@ -1,0 +1,123 @@
+package io.kafkasrc.config;
+
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.Collectors;
+import org.apache.kafka.clients.admin.AdminClientConfig;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.common.IsolationLevel;
+import org.apache.kafka.common.config.AbstractConfig;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.jspecify.annotations.Nullable;
+
+/** What a Kafka client is built from. Two are equal when a client built from one would serve for the other. */
+public final class ClientSettings {
+    /** Connector keys that Apache's users pass among the Kafka properties. */
+    public static final String CLIENT_ID_PREFIX = "client.id.prefix";
+
+    public static final String COMMIT_ON_CHECKPOINT = "commit.offsets.on.checkpoint";
+    public static final String DISCOVERY_INTERVAL = "partition.discovery.interval.ms";
+    public static final String REGISTER_METRICS = "register.consumer.metrics";
+
+    /** Where we differ from Kafka's defaults. Its 64 KB socket buffer is slow; -1 lets the system tune it. */
+    private static final Map<String, Object> DEFAULTS = Map.of(
+            ConsumerConfig.ISOLATION_LEVEL_CONFIG, "read_committed",
+            ConsumerConfig.RECEIVE_BUFFER_CONFIG, "-1");
+
+    private final Map<String, Object> values = new HashMap<>(DEFAULTS);
+
+    ClientSettings(Map<String, Object> given) {
+        values.putAll(given);
+    }
+
+    /** One property as trimmed text; a blank one counts as absent. */
+    public Optional<String> get(String key) {
+        return Optional.ofNullable(values.get(key))
+                .map(value -> value instanceof Collection<?> list
+                        ? list.stream().map(String::valueOf).collect(Collectors.joining(","))
+                        : value.toString().strip())
+                .filter(text -> !text.isEmpty());
+    }
+
+    /** The bootstrap list, for messages. */
+    public String bootstrapServers() {
+        return get(ConsumerConfig.BOOTSTRAP_SERVERS_CONFIG).orElse("");
+    }
+
+    /** The consumer group for commits and group offsets. */
+    public Optional<String> groupId() {
+        return get(ConsumerConfig.GROUP_ID_CONFIG);
+    }
+
+    /** Whether aborted and open transactions are hidden. */
+    public IsolationLevel isolation() {
+        return IsolationLevel.valueOf(
+                get(ConsumerConfig.ISOLATION_LEVEL_CONFIG).orElse("").toUpperCase(Locale.ROOT));
+    }
+
+    /** Every property, for plug-ins such as deserializers that have keys of their own. */
+    public Map<String, Object> asMap() {
+        return new HashMap<>(values);
+    }
+
+    /** The properties for a client that fetches, parsed and checked by Kafka. */
+    public AbstractConfig forFetching(String role) {
+        Map<String, Object> properties = named(role);
+        properties.put(ConsumerConfig.KEY_DESERIALIZER_CLASS_CONFIG, ByteArrayDeserializer.class);
+        properties.put(ConsumerConfig.VALUE_DESERIALIZER_CLASS_CONFIG, ByteArrayDeserializer.class);
+        return new AbstractConfig(ConsumerConfig.configDef(), properties, false);
+    }
+
+    /** The properties for an {@code Admin} client. */
+    public Map<String, Object> forAdmin(String role) {
+        return without(named(role), AdminClientConfig.configNames());
+    }
+
+    /** The properties for a producer. */
+    public Map<String, Object> forProducer(String role) {
+        return without(named(role), ProducerConfig.configNames());
+    }
+
+    private Map<String, Object> named(String role) {
+        String prefix = get(CLIENT_ID_PREFIX)
+                .or(() -> get(ConsumerConfig.CLIENT_ID_CONFIG))
+                .or(this::groupId)
+                .orElse("kafkasrc");
+        Map<String, Object> properties = asMap();
+        // Clients register in JMX by id, and sources in one JVM may share a prefix but not a class loader.
+        String unique = Long.toString(ThreadLocalRandom.current().nextLong(1L << 40), Character.MAX_RADIX);
+        properties.put(ConsumerConfig.CLIENT_ID_CONFIG, prefix + "-" + role + "-" + unique);
+        return properties;
+    }
+
+    /** Drops the consumer's own keys, which another kind of client would warn about. Plug-ins' keys stay. */
+    private static Map<String, Object> without(Map<String, Object> properties, Set<String> understood) {
+        properties
+                .keySet()
+                .removeAll(Set.of(CLIENT_ID_PREFIX, COMMIT_ON_CHECKPOINT, DISCOVERY_INTERVAL, REGISTER_METRICS));
+        Set<String> consumerKeys = ConsumerConfig.configNames();
+        properties.keySet().removeIf(key -> consumerKeys.contains(key) && !understood.contains(key));
+        return properties;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof ClientSettings that && values.equals(that.values);
+    }
+
+    @Override
+    public int hashCode() {
+        return values.hashCode();
+    }
+
+    @Override
+    public String toString() {
+        return bootstrapServers();
+    }
+}

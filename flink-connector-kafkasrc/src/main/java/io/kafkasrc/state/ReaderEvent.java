@@ -1,0 +1,27 @@
+package io.kafkasrc.state;
+
+import java.util.List;
+import java.util.Set;
+import org.apache.flink.api.connector.source.SourceEvent;
+
+/** What a reader tells the enumerator. */
+public sealed interface ReaderEvent extends SourceEvent {
+
+    /**
+     * Every split that the reader has, even none, as of now. Sent once as the reader starts, and again for each {@link
+     * EnumeratorEvent.ReportRequest}. The reader neither goes idle nor finishes before its first {@link
+     * EnumeratorEvent.Keep}.
+     *
+     * @param first whether this is the one sent at the start, whose splits are held until the answer comes
+     */
+    record Report(List<Split> splits, boolean first) implements ReaderEvent {}
+
+    /** The brokers do not know these topics, or know them by another id. Repeated every few seconds while it lasts. */
+    record TopicsInDoubt(Set<String> topics) implements ReaderEvent {}
+
+    /** Asks for leave to read more records under the rate limit. Each is answered by one {@link EnumeratorEvent.Permit}. */
+    record PermitRequest() implements ReaderEvent {}
+
+    /** The reader has read this many more records, toward the checkpoint trigger count. */
+    record Progress(long records) implements ReaderEvent {}
+}
