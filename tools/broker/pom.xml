@@ -13,10 +13,50 @@
   <artifactId>kafkasrc-broker</artifactId>
   <description>A real Kafka cluster in child JVMs, for the demo, the benchmark and the tests.</description>
 
+  <properties>
+    <broker.version>4.4.0</broker.version>
+  </properties>
+
+  <!-- All provided: they make the class path of the broker's JVM, and never reach the modules that start one. -->
   <dependencies>
     <dependency>
       <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka_2.13</artifactId>
+      <version>${broker.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
       <artifactId>kafka-clients</artifactId>
+      <version>${broker.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-simple</artifactId>
+      <version>1.7.36</version>
+      <scope>provided</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>broker-class-path</id>
+            <phase>generate-resources</phase>
+            <goals>
+              <goal>build-classpath</goal>
+            </goals>
+            <configuration>
+              <includeScope>compile</includeScope>
+              <outputFile>${project.build.outputDirectory}/io/kafkasrc/broker/broker.classpath</outputFile>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

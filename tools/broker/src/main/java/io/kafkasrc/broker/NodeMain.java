@@ -1,0 +1,65 @@
+package io.kafkasrc.broker;
+
+import java.io.IOException;
+import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The entry point of a node's JVM: formats the storage on first start, runs Kafka, and ends with the parent. */
+final class NodeMain {
+    private static final String STORAGE_TOOL = "kafka.tools.StorageTool";
+
+    private NodeMain() {}
+
+    /** Takes the cluster's id, the cluster's directory and the node's directory. */
+    public static void main(String[] args) throws Exception {
+        Thread watchdog = new Thread(() -> haltWithParent(args[1]), "parent-watchdog");
+        watchdog.setDaemon(true);
+        watchdog.start();
+
+        String config = Path.of(args[2], Node.CONFIG_FILE).toString();
+        if (!Files.exists(Path.of(args[2], Node.DATA_DIRECTORY, "meta.properties"))) {
+            int status = format("format", "--cluster-id=" + args[0], "--config", config);
+            if (status != 0) {
+                System.exit(status);
+            }
+        }
+        // By reflection, so that this class runs with any version of the broker.
+        Class.forName("kafka.Kafka").getMethod("main", String[].class).invoke(null, (Object) new String[] {config});
+    }
+
+    private static int format(String... arguments) throws Exception {
+        try {
+            return (int) Class.forName(STORAGE_TOOL)
+                    .getMethod("execute", String[].class, PrintStream.class)
+                    .invoke(null, arguments, System.out);
+        } catch (NoSuchMethodException e) {
+            // Older brokers have only a main method, which ends its JVM.
+            return startJvm(STORAGE_TOOL, arguments).waitFor();
+        }
+    }
+
+    private static void haltWithParent(String clusterDirectory) {
+        try {
+            Janitor.awaitParentExit();
+            // Kafka halts when its files vanish, so they cannot be removed from inside this JVM.
+            startJvm(Janitor.class.getName(), clusterDirectory);
+        } catch (IOException e) {
+            System.err.println("Cannot remove " + clusterDirectory + ": " + e);
+        } finally {
+            Runtime.getRuntime().halt(0);
+        }
+    }
+
+    private static Process startJvm(String mainClass, String... arguments) throws IOException {
+        List<String> command =
+                new ArrayList<>(List.of(Jdk.program("java"), "-cp", System.getProperty("java.class.path"), mainClass));
+        command.addAll(List.of(arguments));
+        return new ProcessBuilder(command)
+                .redirectOutput(ProcessBuilder.Redirect.INHERIT)
+                .redirectError(ProcessBuilder.Redirect.INHERIT)
+                .start();
+    }
+}
