@@ -19,6 +19,12 @@ public sealed interface Offset extends Serializable {
         }
     }
 
+    /**
+     * Not looked up yet: where the log ended at this time. A start at "latest" that has to wait for a leader becomes
+     * this, so that it does not pass over what is written in the meantime.
+     */
+    record LatestAsOf(long epochMillis) implements Offset {}
+
     /** Not looked up yet, because the partition has no leader or the state is Apache's. */
     enum Pending implements Offset {
         /** What the source's own start or stop setting gives. */

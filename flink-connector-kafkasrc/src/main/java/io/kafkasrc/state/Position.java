@@ -11,12 +11,21 @@ import org.jspecify.annotations.Nullable;
  *     was set from outside or under another topic id.
  * @param lastEmitted null until a record has been emitted
  * @param notBefore if not null, records are passed over until the first with this timestamp or a later one
+ * @param knownEnd the end of the log when it was last fetched, or zero. It tells whether a deleted topic held unread
+ *     records.
  */
 public record Position(
         Offset next,
         @Nullable Integer epoch,
         @Nullable Fingerprint lastEmitted,
-        @Nullable Long notBefore) implements Serializable {
+        @Nullable Long notBefore,
+        long knownEnd)
+        implements Serializable {
+
+    /** A position in a log whose end has not been seen. */
+    public Position(Offset next, @Nullable Integer epoch, @Nullable Fingerprint lastEmitted, @Nullable Long notBefore) {
+        this(next, epoch, lastEmitted, notBefore, 0);
+    }
 
     /** A position set from outside. */
     public static Position of(Offset next) {

@@ -40,7 +40,7 @@ public record Split(
 
     /** Whether the position and any stop are numbers, so that the split can be read. */
     public boolean isResolved() {
-        return position.next() instanceof Offset.At && !(stop instanceof Offset.Pending);
+        return position.next() instanceof Offset.At && (stop == null || stop instanceof Offset.At);
     }
 
     /** Whether the position has reached the stop. */

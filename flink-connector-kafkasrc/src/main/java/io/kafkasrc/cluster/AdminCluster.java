@@ -1,0 +1,227 @@
+package io.kafkasrc.cluster;
+
+import io.kafkasrc.api.KafkaSubscriber;
+import io.kafkasrc.config.ClientProperties;
+import io.kafkasrc.plan.TopicInfo;
+import io.kafkasrc.state.SourceException;
+import io.kafkasrc.state.TopicIds;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsSpec;
+import org.apache.kafka.clients.admin.ListOffsetsOptions;
+import org.apache.kafka.clients.admin.ListOffsetsResult;
+import org.apache.kafka.clients.admin.ListOffsetsResult.ListOffsetsResultInfo;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.clients.consumer.OffsetAndTimestamp;
+import org.apache.kafka.common.IsolationLevel;
+import org.apache.kafka.common.KafkaFuture;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.TopicPartitionInfo;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.jspecify.annotations.Nullable;
+
+/** A real cluster, reached through Kafka's {@code Admin} client. */
+public final class AdminCluster implements Cluster {
+    private final ClientProperties properties;
+    private final AdminHolder admin;
+
+    /** Connects to nothing until the first call. The {@code role} becomes part of the client id. */
+    public AdminCluster(ClientProperties properties, String role) {
+        this.properties = properties;
+        this.admin = new AdminHolder(properties, role);
+    }
+
+    @Override
+    public Set<String> listTopics() {
+        return call(() -> await(admin.client().listTopics().names()));
+    }
+
+    @Override
+    public Set<TopicPartition> choosePartitions(KafkaSubscriber subscriber) {
+        return call(() -> new HashSet<>(subscriber.getSubscribedTopicPartitions(admin.client())));
+    }
+
+    @Override
+    public Answers<String, TopicInfo> describe(Collection<String> topics) {
+        Answers<String, TopicInfo> answers = callForEach(
+                topics, () -> admin.client().describeTopics(topics).topicNameValues()::get, AdminCluster::info);
+        Map<String, TopicInfo> values = new HashMap<>(answers.values());
+        Map<String, ClusterException> failures = new HashMap<>();
+        answers.failures().forEach((topic, failure) -> {
+            if (failure.isCausedBy(UnknownTopicOrPartitionException.class)) {
+                values.put(topic, TopicInfo.ABSENT);
+            } else {
+                failures.put(topic, failure);
+            }
+        });
+        return new Answers<>(values, failures);
+    }
+
+    private static TopicInfo info(TopicDescription topic) {
+        Set<Integer> leaderless = topic.partitions().stream()
+                .filter(partition ->
+                        partition.leader() == null || partition.leader().isEmpty())
+                .map(TopicPartitionInfo::partition)
+                .collect(Collectors.toSet());
+        return new TopicInfo(
+                TopicIds.fromKafka(topic.topicId()), topic.partitions().size(), leaderless);
+    }
+
+    @Override
+    public Answers<TopicPartition, Long> logStarts(Collection<TopicPartition> partitions) {
+        return listOffsets(
+                partitions, p -> OffsetSpec.earliest(), IsolationLevel.READ_UNCOMMITTED, ListOffsetsResultInfo::offset);
+    }
+
+    @Override
+    public Answers<TopicPartition, Long> logEnds(Collection<TopicPartition> partitions, IsolationLevel isolation) {
+        return listOffsets(partitions, p -> OffsetSpec.latest(), isolation, ListOffsetsResultInfo::offset);
+    }
+
+    @Override
+    public Answers<TopicPartition, OffsetAndTimestamp> offsetsAt(
+            Map<TopicPartition, Long> epochMillis, IsolationLevel isolation) {
+        return listOffsets(
+                epochMillis.keySet(),
+                // Kafka gives negative times other meanings.
+                partition -> OffsetSpec.forTimestamp(Math.max(0, epochMillis.getOrDefault(partition, 0L))),
+                isolation,
+                found -> found.offset() < 0
+                        ? null
+                        : new OffsetAndTimestamp(found.offset(), found.timestamp(), found.leaderEpoch()));
+    }
+
+    private <V> Answers<TopicPartition, V> listOffsets(
+            Collection<TopicPartition> partitions,
+            Function<TopicPartition, OffsetSpec> spec,
+            IsolationLevel isolation,
+            Function<ListOffsetsResultInfo, @Nullable V> convert) {
+        Map<TopicPartition, OffsetSpec> specs = new HashMap<>();
+        partitions.forEach(partition -> specs.put(partition, spec.apply(partition)));
+        return callForEach(
+                partitions,
+                () -> {
+                    ListOffsetsResult result = admin.client().listOffsets(specs, new ListOffsetsOptions(isolation));
+                    return result::partitionResult;
+                },
+                convert);
+    }
+
+    @Override
+    public Answers<TopicPartition, Long> committed(Collection<TopicPartition> partitions) {
+        String group = groupId();
+        try {
+            // Naming the partitions makes a missing permission an error, where asking for all would hide their commits.
+            var spec = new ListConsumerGroupOffsetsSpec().topicPartitions(partitions);
+            Map<TopicPartition, Long> offsets = new HashMap<>();
+            call(() -> await(admin.client()
+                            .listConsumerGroupOffsets(Map.of(group, spec))
+                            .partitionsToOffsetAndMetadata(group)))
+                    .forEach((partition, commit) -> {
+                        if (commit != null) {
+                            offsets.put(partition, commit.offset());
+                        }
+                    });
+            return new Answers<>(offsets, Map.of());
+        } catch (ClusterException e) {
+            return Answers.failed(partitions, e);
+        }
+    }
+
+    @Override
+    public void commit(Map<TopicPartition, Long> offsets) {
+        String group = groupId();
+        Map<TopicPartition, OffsetAndMetadata> commits = new HashMap<>();
+        offsets.forEach((partition, offset) -> commits.put(partition, new OffsetAndMetadata(offset)));
+        call(() ->
+                await(admin.client().alterConsumerGroupOffsets(group, commits).all()));
+    }
+
+    private String groupId() {
+        return call(admin::settings)
+                .groupId()
+                .orElseThrow(() -> new SourceException("Group offsets need a consumer group, and none is set."
+                        + " Set 'properties.group.id' or call setGroupId()."));
+    }
+
+    @Override
+    public String diagnose(ClusterException trouble) {
+        return Diagnosis.of(trouble, admin.settings());
+    }
+
+    @Override
+    public void close() {
+        admin.close();
+    }
+
+    /** Sends one request, and collects its answer for each key. */
+    private <K, R, V> Answers<K, V> callForEach(
+            Collection<K> keys, Callable<Function<K, KafkaFuture<R>>> request, Function<R, @Nullable V> convert) {
+        if (keys.isEmpty()) {
+            return new Answers<>(Map.of(), Map.of());
+        }
+        try {
+            return call(() -> {
+                Function<K, KafkaFuture<R>> futures = request.call();
+                long deadline = deadline();
+                Answers<K, V> answers = new Answers<>(new HashMap<>(), new HashMap<>());
+                for (K key : keys) {
+                    try {
+                        V value = convert.apply(await(futures.apply(key), deadline));
+                        if (value != null) {
+                            answers.values().put(key, value);
+                        }
+                    } catch (ExecutionException e) {
+                        answers.failures().put(key, trouble(e));
+                    }
+                }
+                return answers;
+            });
+        } catch (ClusterException e) {
+            return Answers.failed(keys, e);
+        }
+    }
+
+    private <T> T call(Callable<T> request) {
+        try {
+            return request.call();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw trouble(e);
+        } catch (Exception e) {
+            throw trouble(e);
+        }
+    }
+
+    private <T> T await(Future<T> future) throws Exception {
+        return await(future, deadline());
+    }
+
+    private static <T> T await(Future<T> future, long deadline) throws Exception {
+        return future.get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
+    }
+
+    /** Admin times its calls out by itself. This later limit is for when its thread has died. */
+    private long deadline() {
+        return System.nanoTime() + admin.timeout().plusSeconds(2).toNanos();
+    }
+
+    private ClusterException trouble(Exception e) {
+        Throwable cause = e instanceof ExecutionException && e.getCause() != null ? e.getCause() : e;
+        if (!(cause instanceof UnknownTopicOrPartitionException)) {
+            admin.suspectSettings();
+        }
+        return new ClusterException("A request to Kafka at " + properties + " failed: " + cause, cause);
+    }
+}

@@ -1,0 +1,97 @@
+package io.kafkasrc.cluster;
+
+import io.kafkasrc.config.ClientProperties;
+import io.kafkasrc.config.ClientSettings;
+import java.time.Duration;
+import java.util.Map;
+import org.apache.kafka.clients.admin.AdminClient;
+import org.apache.kafka.clients.admin.AdminClientConfig;
+import org.jspecify.annotations.Nullable;
+
+/** Builds the {@code Admin} client when it is first needed, and again when its settings have changed. */
+final class AdminHolder implements AutoCloseable {
+    /** Leaves time to explain a failed start within ten seconds. */
+    private static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(7);
+
+    /** Short enough to try a second bootstrap server when the first swallows packets. Kafka doubles it on each try. */
+    private static final String CONNECT_TIMEOUT_MILLIS = "2500";
+
+    private final ClientProperties properties;
+    private final String role;
+    private @Nullable ClientSettings settings;
+    private volatile @Nullable AdminClient client;
+    private volatile boolean suspect;
+    private volatile boolean closed;
+
+    AdminHolder(ClientProperties properties, String role) {
+        this.properties = properties;
+        this.role = role;
+    }
+
+    /** The settings in force, read again if a call has failed since they were last read. */
+    synchronized ClientSettings settings() {
+        if (settings == null || suspect) {
+            ClientSettings loaded = properties.load();
+            suspect = false;
+            if (!loaded.equals(settings)) {
+                discardClient();
+            }
+            settings = loaded;
+        }
+        return settings;
+    }
+
+    synchronized AdminClient client() {
+        ClientSettings current = settings();
+        AdminClient admin = client;
+        if (admin == null && !closed) {
+            admin = AdminClient.create(configure(current));
+            client = admin;
+        }
+        if (admin == null || closed) {
+            discardClient();
+            throw new IllegalStateException("The source was closed");
+        }
+        return admin;
+    }
+
+    /** How long one call may take. */
+    Duration timeout() {
+        return millis(settings(), AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, DEFAULT_TIMEOUT);
+    }
+
+    /** Notes that a call failed, perhaps because credentials or addresses have changed. */
+    void suspectSettings() {
+        suspect = true;
+    }
+
+    private Map<String, Object> configure(ClientSettings current) {
+        Duration timeout = timeout();
+        Duration request = millis(current, AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG, timeout);
+        Map<String, Object> config = current.forAdmin(role);
+        config.put(AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, (int) timeout.toMillis());
+        config.put(AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG, (int) Math.min(request.toMillis(), timeout.toMillis()));
+        config.putIfAbsent(AdminClientConfig.SOCKET_CONNECTION_SETUP_TIMEOUT_MS_CONFIG, CONNECT_TIMEOUT_MILLIS);
+        return config;
+    }
+
+    private static Duration millis(ClientSettings settings, String key, Duration otherwise) {
+        return settings.get(key).map(Long::parseLong).map(Duration::ofMillis).orElse(otherwise);
+    }
+
+    /** Not synchronized, so that it does not wait for a client that is being built; that one closes itself. */
+    @Override
+    public void close() {
+        closed = true;
+        discardClient();
+    }
+
+    private void discardClient() {
+        AdminClient admin = client;
+        client = null;
+        if (admin != null) {
+            // With zero, Admin joins its thread without any limit.
+            admin.close(Duration.ofMillis(1));
+        }
+    }
+}
