@@ -20,6 +20,8 @@
   <modules>
     <module>flink-connector-kafkasrc</module>
     <module>tools/broker</module>
+    <module>tools/cli</module>
+    <module>tools/benchmark</module>
     <module>e2e-tests</module>
   </modules>
 
@@ -65,6 +67,16 @@
         <groupId>org.slf4j</groupId>
         <artifactId>slf4j-api</artifactId>
         <version>1.7.36</version>
+      </dependency>
+      <dependency>
+        <groupId>org.slf4j</groupId>
+        <artifactId>slf4j-simple</artifactId>
+        <version>1.7.36</version>
+      </dependency>
+      <dependency>
+        <groupId>info.picocli</groupId>
+        <artifactId>picocli</artifactId>
+        <version>4.7.7</version>
       </dependency>
     </dependencies>
   </dependencyManagement>

@@ -34,7 +34,6 @@
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-simple</artifactId>
-      <version>1.7.36</version>
       <scope>provided</scope>
     </dependency>
   </dependencies>
