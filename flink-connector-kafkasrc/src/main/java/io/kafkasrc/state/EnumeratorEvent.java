@@ -14,11 +14,17 @@ public sealed interface EnumeratorEvent extends SourceEvent {
      * All that the reader should have, sent after any splits that it names were assigned. The reader drops every split
      * that is not listed in its own generation, and starts those that it was holding. Sending it twice is harmless.
      *
-     * @param topicIds the id to read each topic under; kept splits take it on, at their own position
+     * @param topicIds the id to read each topic under; kept splits take it on, at their own position. A topic that
+     *     is not in here is read by name.
      * @param dormantTopics topics that no longer exist. Their splits stay in state, but are not fetched, do not hold
      *     event time back, and do not keep a bounded read from finishing.
+     * @param checkpointing whether the job takes periodic checkpoints, which a reader cannot see for itself
      */
-    record Keep(Map<TopicPartition, Integer> generations, Map<String, UUID> topicIds, Set<String> dormantTopics)
+    record Keep(
+            Map<TopicPartition, Integer> generations,
+            Map<String, UUID> topicIds,
+            Set<String> dormantTopics,
+            boolean checkpointing)
             implements EnumeratorEvent {}
 
     /** Asks for a {@link ReaderEvent.Report}. The reader goes on reading. */

@@ -11,6 +11,11 @@ import org.apache.kafka.common.TopicPartition;
  */
 public record Gap(TopicPartition partition, Cause cause, long position, long resumeAt) {
 
+    /** What to tell the user after a loss has failed the job. */
+    public static final String WAYS_PAST =
+            "\nTo accept this and every later gap, set 'scan.on-data-loss' = 'continue' or call setOnDataLoss(CONTINUE)."
+                    + " To accept this one only, repair the savepoint with 'tools/kafkasrc savepoint set-offsets'.";
+
     /** How the log differs from what the split expected. */
     public enum Cause {
         /** The log now starts after the position. */
@@ -56,8 +61,6 @@ public record Gap(TopicPartition partition, Cause cause, long position, long res
 
     /** The failure under {@code scan.on-data-loss} = {@code fail}, with the ways past it. */
     public SourceException toFailure() {
-        return new SourceException(describe()
-                + "\nTo accept this and every later gap, set 'scan.on-data-loss' = 'continue' or call setOnDataLoss(CONTINUE)."
-                + " To accept this one only, repair the savepoint with 'tools/kafkasrc savepoint set-offsets'.");
+        return new SourceException(describe() + WAYS_PAST);
     }
 }

@@ -20,6 +20,11 @@ public record TopicState(@Nullable UUID id, boolean dormant, Map<Integer, Intege
         generations = Collections.unmodifiableMap(new TreeMap<>(generations));
     }
 
+    /** Whether a topic with {@code otherId} is known not to be this one. Without an id, only a deletion shows it. */
+    public boolean isReplacedBy(@Nullable UUID otherId) {
+        return id == null ? dormant : !id.equals(otherId);
+    }
+
     /** This topic with other splits. */
     public TopicState withGenerations(Map<Integer, Integer> newGenerations) {
         return new TopicState(id, dormant, newGenerations);
