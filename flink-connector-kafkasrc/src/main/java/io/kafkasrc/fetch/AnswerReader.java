@@ -1,0 +1,207 @@
+package io.kafkasrc.fetch;
+
+import io.kafkasrc.batch.BatchScanner;
+import io.kafkasrc.batch.CorruptBatchException;
+import io.kafkasrc.batch.Run;
+import io.kafkasrc.state.SourceException;
+import io.kafkasrc.wire.FetchAnswer;
+import io.kafkasrc.wire.FetchQuery;
+import io.kafkasrc.wire.Outcome;
+import io.kafkasrc.wire.PartitionAnswer;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import org.apache.flink.util.clock.Clock;
+import org.apache.kafka.common.IsolationLevel;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
+
+/** Turns one broker's answer into deliveries, and moves its tracks on. */
+final class AnswerReader {
+    private final FetchOptions options;
+    private final BufferPool pool;
+    private final Troubles troubles;
+    private final long now;
+    private final long wallClock;
+
+    private final List<Timed> deliveries = new ArrayList<>();
+    private final List<Track> emptyHanded = new ArrayList<>();
+    private @Nullable Buffer buffer;
+    private long bytes;
+    private long offsets;
+    private long largestLag;
+    private boolean routesChanged;
+    private boolean wantsMetadata;
+
+    /** A delivery with its place in record time, which never goes back within a partition. */
+    private record Timed(long time, Delivery delivery) {}
+
+    /**
+     * What one answer came to.
+     *
+     * @param deliveries merged by record time, so that the partitions of a backfill advance together
+     * @param footprint the size of the buffer that they hold on to
+     * @param routesChanged whether a track ended or is to be fetched from elsewhere
+     */
+    record Result(List<Delivery> deliveries, long footprint, boolean routesChanged, boolean wantsMetadata) {}
+
+    AnswerReader(FetchOptions options, BufferPool pool, Troubles troubles, Clock clock) {
+        this.options = options;
+        this.pool = pool;
+        this.troubles = troubles;
+        this.now = clock.relativeTimeMillis();
+        this.wallClock = clock.absoluteTimeMillis();
+    }
+
+    /** Reads the answer to {@code query}, whose parts are those of {@code shares}. Call it once. */
+    @SuppressWarnings("ReferenceEquality")
+    Result read(Link link, List<FetchPlanner.Share> shares, FetchQuery query, FetchAnswer answer, FetchStats stats) {
+        for (int i = 0; i < shares.size(); i++) {
+            Track track = shares.get(i).track();
+            PartitionAnswer news = answer.partitions().get(track.feed.partition());
+            // While the request was out, the track may have moved to another broker, and even have moved on there.
+            if (news != null
+                    && !track.isOver()
+                    && track.link == link
+                    && track.offset == query.parts().get(i).offset()) {
+                readPartition(track, news);
+            }
+            routesChanged |= track.isOver();
+        }
+        for (Track track : emptyHanded) {
+            if (buffer != null) {
+                track.pace.passedOver();
+            } else {
+                track.pace.stuck();
+                track.retryAt = now + options.retryMillis();
+            }
+        }
+        wantsMetadata |= answer.partitions().isEmpty() && answer.throttleMillis() == 0;
+        stats.fetched(bytes, offsets, now - link.sentAt, answer.throttleMillis());
+        stats.lagging(largestLag);
+        deliveries.sort(Comparator.comparingLong(Timed::time));
+        long footprint = buffer == null ? 0 : buffer.array.length;
+        if (buffer != null) {
+            buffer.release();
+        }
+        return new Result(deliveries.stream().map(Timed::delivery).toList(), footprint, routesChanged, wantsMetadata);
+    }
+
+    private void readPartition(Track track, PartitionAnswer news) {
+        TopicPartition partition = track.feed.partition();
+        Outcome.Kind kind = news.outcome().kind();
+        boolean lost = kind == Outcome.Kind.OUT_OF_RANGE || news.divergedAt() != null;
+        if (lost && track.replica == Track.NO_BROKER) {
+            Long divergedAt = news.divergedAt();
+            end(
+                    track,
+                    divergedAt == null
+                            ? new Delivery.OutOfRange(track.feed)
+                            : new Delivery.Diverged(track.feed, Math.min(divergedAt, track.offset)));
+        } else if (kind == Outcome.Kind.FATAL) {
+            end(
+                    track,
+                    new Delivery.Failure(
+                            track.feed,
+                            new SourceException(String.format(
+                                    Locale.ROOT,
+                                    "Broker %d cannot serve %s at offset %,d: %s. Its log says why.",
+                                    track.source(),
+                                    partition,
+                                    track.offset,
+                                    news.outcome().name()))));
+        } else if (lost || kind != Outcome.Kind.OK) {
+            // A follower may only be behind, so its verdict of loss is put to the leader like any other error.
+            if (kind == Outcome.Kind.DENIED) {
+                troubles.denied(partition.topic(), "READ");
+            }
+            track.lose(kind == Outcome.Kind.UNKNOWN);
+            track.retryAt = now + options.retryMillis();
+            routesChanged = true;
+            wantsMetadata = true;
+        } else {
+            troubles.allowed(partition.topic());
+            readRecords(track, news);
+            followPreference(track, news.preferredReplica());
+        }
+    }
+
+    private void readRecords(Track track, PartitionAnswer news) {
+        boolean committedOnly = options.isolation() == IsolationLevel.READ_COMMITTED;
+        long before = track.offset;
+        if (news.batches().hasRemaining()) {
+            deliver(
+                    track,
+                    news,
+                    BatchScanner.scan(
+                            track.feed.partition(),
+                            news.batches(),
+                            track.offset,
+                            track.feed.stop(),
+                            committedOnly ? news.aborted() : List.of(),
+                            options.checkCrcs()));
+        }
+        if (news.highWatermark() < 0) {
+            return;
+        }
+        track.readableEnd = committedOnly ? news.lastStable() : news.highWatermark();
+        largestLag = Math.max(largestLag, track.readableEnd - track.offset);
+        if (track.offset == before && track.isLagging() && news.preferredReplica() == null) {
+            emptyHanded.add(track);
+        }
+        boolean quiet = track.offset >= news.highWatermark() && news.lastStable() >= news.highWatermark();
+        if (!quiet) {
+            track.quietSince = null;
+        } else if (track.quietSince == null || track.offset > before) {
+            track.quietSince = now;
+        }
+        track.feed.confirm(new LogStatus(
+                track.readableEnd, news.highWatermark(), track.quietSince == null ? -1 : now - track.quietSince, now));
+    }
+
+    private void deliver(Track track, PartitionAnswer news, BatchScanner.Result scanned) {
+        if (buffer == null) {
+            buffer = pool.share(news.batches().array());
+        }
+        long time = Long.MIN_VALUE;
+        long size = 0;
+        for (Run run : scanned.runs()) {
+            time = Math.max(time, run.firstTimestamp());
+            size += run.size();
+            deliveries.add(new Timed(time, new Slice(track.feed, buffer.share(), run, wallClock)));
+        }
+        if (!scanned.runs().isEmpty()) {
+            Run last = scanned.runs().get(scanned.runs().size() - 1);
+            track.pace.fetched(
+                    news.batches().remaining(),
+                    scanned.largestBatch(),
+                    scanned.runs().get(0).firstTimestamp(),
+                    last.lastTimestamp());
+            bytes += size;
+            offsets += last.nextOffset() - track.offset;
+            track.offset = last.nextOffset();
+            track.lastEpoch = last.epoch() < 0 ? null : last.epoch();
+        }
+        CorruptBatchException damage = scanned.damage();
+        if (damage != null) {
+            end(track, new Delivery.Failure(track.feed, damage));
+        }
+    }
+
+    private void followPreference(Track track, @Nullable Integer preferred) {
+        if (preferred != null && preferred != track.source()) {
+            track.replica = preferred;
+            track.replicaExpiresAt = now + options.metadataMaxAgeMillis();
+            routesChanged = true;
+        } else if (track.replica != Track.NO_BROKER && now >= track.replicaExpiresAt) {
+            track.replica = Track.NO_BROKER;
+            routesChanged = true;
+        }
+    }
+
+    private void end(Track track, Delivery last) {
+        track.end();
+        deliveries.add(new Timed(Long.MAX_VALUE, last));
+    }
+}

@@ -1,0 +1,219 @@
+package io.kafkasrc.fetch;
+
+import io.kafkasrc.config.ClientProperties;
+import io.kafkasrc.config.ClientSettings;
+import io.kafkasrc.wire.Transport;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import org.apache.flink.util.clock.Clock;
+import org.apache.kafka.common.config.AbstractConfig;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The {@link Fetcher} that talks to brokers, on an I/O thread of its own that starts with the first feed. */
+public final class BrokerFetcher implements Fetcher {
+    private static final Logger LOG = LoggerFactory.getLogger(BrokerFetcher.class);
+    private static final long IDLE_POLL_MILLIS = 1000;
+    private static final long RELOAD_INTERVAL_MILLIS = 1000;
+    private static final long CLOSE_TIMEOUT_MILLIS = 10_000;
+
+    /** The part of the budget that holds batches decompressed ahead of the reader. */
+    private static final int UNPACKED_FRACTION = 4;
+
+    private final ClientProperties properties;
+    private final String role;
+    private final Clock clock;
+    private final FetchStats stats = new FetchStats();
+    private final Queue<List<Feed>> opened = new ConcurrentLinkedQueue<>();
+    private final Queue<List<Delivery>> delivered = new ConcurrentLinkedQueue<>();
+    private final BufferPool fetchedPool;
+    private final BufferPool unpackedPool;
+    private final Thread thread = new Thread(this::run);
+
+    private Runnable onDelivery = () -> {};
+    private Iterator<Delivery> taking = Collections.emptyIterator();
+    private volatile @Nullable Transport transport;
+    private volatile boolean closed;
+    private volatile boolean feedsExpected;
+    private volatile boolean awaitsFetchRoom;
+    private volatile boolean awaitsUnpackRoom;
+
+    /**
+     * A fetcher that has not connected yet.
+     *
+     * @param role names this fetcher in its client id and its thread
+     * @param budget the bytes that fetched and decompressed data may take up
+     */
+    public BrokerFetcher(ClientProperties properties, String role, long budget, Clock clock) {
+        this.properties = properties;
+        this.role = role;
+        this.clock = clock;
+        long unpackedBudget = Math.min(budget / UNPACKED_FRACTION, 8 << 20);
+        fetchedPool = new BufferPool(budget - unpackedBudget, this::onFetchedReleased);
+        unpackedPool = new BufferPool(unpackedBudget, this::onUnpackedReleased);
+        stats.measureBuffers(() -> fetchedPool.used() + unpackedPool.used());
+        thread.setName("kafkasrc-fetcher-" + role);
+        thread.setDaemon(true);
+    }
+
+    @Override
+    public void start(Runnable signal) {
+        onDelivery = signal;
+    }
+
+    @Override
+    public void open(List<Feed> feeds) {
+        opened.add(feeds);
+        if (thread.getState() == Thread.State.NEW) {
+            thread.start();
+        }
+        wakeup();
+    }
+
+    @Override
+    public @Nullable Delivery poll() {
+        if (!taking.hasNext()) {
+            List<Delivery> next = delivered.poll();
+            taking = next == null ? Collections.emptyIterator() : next.iterator();
+        }
+        return taking.hasNext() ? taking.next() : null;
+    }
+
+    @Override
+    public void expectFeeds(boolean expected) {
+        feedsExpected = expected;
+    }
+
+    @Override
+    public FetchStats stats() {
+        return stats;
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+        wakeup();
+        try {
+            thread.join(CLOSE_TIMEOUT_MILLIS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        stats.close();
+    }
+
+    private void onFetchedReleased() {
+        if (awaitsFetchRoom) {
+            awaitsFetchRoom = false;
+            wakeup();
+        }
+    }
+
+    private void onUnpackedReleased() {
+        if (awaitsUnpackRoom && UnpackAhead.hasAmpleRoom(unpackedPool)) {
+            awaitsUnpackRoom = false;
+            wakeup();
+        }
+    }
+
+    private void wakeup() {
+        Transport current = transport;
+        if (current != null) {
+            current.wakeup();
+        }
+    }
+
+    // Everything below runs on the I/O thread.
+
+    private void run() {
+        try {
+            UnpackAhead ahead = new UnpackAhead(unpackedPool);
+            Troubles troubles = new Troubles(stats, clock);
+            FetchDispatcher.Shared shared = new FetchDispatcher.Shared(
+                    new Routes(troubles),
+                    fetchedPool,
+                    troubles,
+                    stats,
+                    clock,
+                    deliveries -> deliver(deliveries, ahead));
+            for (ClientSettings settings = properties.load(); !closed; ) {
+                settings = serve(settings, shared, ahead);
+            }
+        } catch (Throwable e) {
+            Throwable cause = e instanceof IncompatibleClassChangeError || e instanceof ExceptionInInitializerError
+                    ? Transport.explain((LinkageError) e)
+                    : e;
+            delivered.add(List.of(new Delivery.Failure(null, cause)));
+            onDelivery.run();
+        }
+    }
+
+    /** Fetches under {@code settings} until the fetcher is closed or the settings change, and returns those to go on with. */
+    private ClientSettings serve(ClientSettings settings, FetchDispatcher.Shared shared, UnpackAhead ahead) {
+        AbstractConfig config = settings.forFetching(role);
+        try (Transport current = new Transport(config, stats.clientMetrics(), fetchedPool)) {
+            transport = current;
+            FetchDispatcher dispatcher = new FetchDispatcher(
+                    current, config, FetchOptions.of(settings, config, properties.suppliedRack()), shared);
+            long reloadAt = clock.relativeTimeMillis();
+            while (!closed) {
+                for (List<Feed> feeds = opened.poll(); feeds != null; feeds = opened.poll()) {
+                    feeds.forEach(feed -> shared.routes().add(feed, clock.relativeTimeMillis()));
+                }
+                current.poll(work(dispatcher, ahead));
+                if (clock.relativeTimeMillis() >= reloadAt && shared.troubles().takeSuspicion()) {
+                    reloadAt = clock.relativeTimeMillis() + RELOAD_INTERVAL_MILLIS;
+                    ClientSettings fresh = reload(settings, shared.troubles());
+                    if (!fresh.equals(settings)) {
+                        LOG.info("The client settings have changed; connecting again.");
+                        return fresh;
+                    }
+                }
+            }
+            return settings;
+        }
+    }
+
+    /** Sends and decompresses what it can, and returns how long the thread may then sleep. */
+    private long work(FetchDispatcher dispatcher, UnpackAhead ahead) {
+        // Each flag is raised before its check, so that a release in between is not missed.
+        awaitsFetchRoom = true;
+        boolean waiting = dispatcher.dispatch(feedsExpected);
+        if (!dispatcher.isStarved()) {
+            awaitsFetchRoom = false;
+        }
+        awaitsUnpackRoom = false;
+        if (ahead.step()) {
+            return 0;
+        }
+        awaitsUnpackRoom = ahead.isWaiting();
+        if (ahead.isWaiting() && UnpackAhead.hasAmpleRoom(unpackedPool)) {
+            return 0;
+        }
+        return waiting ? FetchDispatcher.TICK_MILLIS : IDLE_POLL_MILLIS;
+    }
+
+    private ClientSettings reload(ClientSettings current, Troubles troubles) {
+        try {
+            return properties.load();
+        } catch (RuntimeException e) {
+            // A secret can be missing for a moment while it is being replaced.
+            troubles.warn("reload", "The client settings cannot be read again: " + e.getMessage());
+            return current;
+        }
+    }
+
+    private void deliver(List<Delivery> deliveries, UnpackAhead ahead) {
+        for (Delivery delivery : deliveries) {
+            if (delivery instanceof Slice slice && slice.run().packed()) {
+                ahead.add(slice);
+            }
+        }
+
+        delivered.add(deliveries);
+        onDelivery.run();
+    }
+}

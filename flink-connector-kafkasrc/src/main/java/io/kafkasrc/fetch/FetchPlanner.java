@@ -1,0 +1,135 @@
+package io.kafkasrc.fetch;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+
+/**
+ * Decides how much of which partitions the next fetch asks for.
+ *
+ * <p>Partitions that are caught up are always asked for. Those that lag are fetched up to a common <em>horizon</em> in
+ * record time, furthest behind first, so that a backfill moves through time evenly. One that is past the horizon still
+ * gets a small turn now and then, so that a stray timestamp cannot starve it.
+ */
+final class FetchPlanner {
+    /** A broker's cost per partition read is only spread thinly enough by shares of about this size. */
+    static final int SHARE_BYTES = 1 << 20;
+
+    static final long TURN_INTERVAL_MILLIS = 1000;
+
+    /** Turns out of time order take at most this fraction of a fetch. */
+    private static final int TURN_FRACTION = 32;
+
+    private static final Comparator<Track> FURTHEST_BEHIND = Comparator.comparingLong(track -> track.pace.time());
+    private static final Comparator<Track> LONGEST_WAITING = Comparator.comparingLong(track -> track.askedAt);
+
+    private FetchPlanner() {}
+
+    /** One partition's part in a fetch. */
+    record Share(Track track, int bytes) {}
+
+    /**
+     * The next fetch from one broker.
+     *
+     * @param hasBacklog whether it asks for records that are known, or likely, to be there
+     * @param leavesOut whether a partition that may have records is not in it
+     */
+    record Plan(List<Share> shares, boolean hasBacklog, boolean leavesOut) {}
+
+    /**
+     * The record time up to which lagging partitions are fetched next: as far as the first of them gets on one share,
+     * or on several where that would leave most of a fetch empty.
+     *
+     * @param flowing the tracks of every broker that answers; one that does not must not hold the others back
+     */
+    static double horizon(List<Track> flowing, int fetchBytes, int maxPartitionBytes) {
+        List<Pace> paces = flowing.stream()
+                .filter(track -> track.isLagging() && track.pace.isOrdered())
+                .map(track -> track.pace)
+                .toList();
+        int most = Math.min(fetchBytes, maxPartitionBytes);
+        for (long share = Math.min(SHARE_BYTES, most); ; share *= 2) {
+            double horizon = Double.POSITIVE_INFINITY;
+            for (Pace pace : paces) {
+                horizon = Math.min(horizon, pace.timeAfter(share));
+            }
+            long total = 0;
+            for (Pace pace : paces) {
+                total += Math.min(most, pace.bytesUntil(horizon));
+            }
+            if (total >= fetchBytes * 3L / 4 || share >= most) {
+                return horizon;
+            }
+        }
+    }
+
+    /** Shares {@code fetchBytes} among the tracks of one broker. */
+    static Plan plan(List<Track> tracks, double horizon, int fetchBytes, int maxPartitionBytes, long now) {
+        List<Track> caughtUp = new ArrayList<>();
+        List<Track> unordered = new ArrayList<>();
+        List<Track> ordered = new ArrayList<>();
+        int backingOff = 0;
+        for (Track track : tracks) {
+            if (now < track.retryAt) {
+                backingOff++;
+            } else if (!track.isLagging()) {
+                caughtUp.add(track);
+            } else {
+                (track.pace.isOrdered() ? ordered : unordered).add(track);
+            }
+        }
+        int most = Math.min(fetchBytes, maxPartitionBytes);
+        Allotment allotment = new Allotment(fetchBytes, most);
+        ordered.sort(LONGEST_WAITING);
+        int turns = 0;
+        while (turns < ordered.size()
+                && allotment.used < fetchBytes / TURN_FRACTION
+                && isOverdue(ordered.get(turns), now)) {
+            allotment.give(
+                    ordered.get(turns),
+                    Math.min(SHARE_BYTES, ordered.get(turns).pace.bytesUntil(horizon)));
+            turns++;
+        }
+        unordered.sort(LONGEST_WAITING);
+        for (Track track : unordered) {
+            allotment.give(track, track.pace.isMeasured() ? Math.max(SHARE_BYTES, fetchBytes / unordered.size()) : 0);
+        }
+        ordered.subList(turns, ordered.size()).stream().sorted(FURTHEST_BEHIND).forEachOrdered(track -> {
+            long bytes = track.pace.bytesUntil(horizon);
+            if (bytes > 0) {
+                // Where time stands still, a partition must still leave room for its equals.
+                allotment.give(
+                        track, bytes == Integer.MAX_VALUE ? Math.max(SHARE_BYTES, fetchBytes / ordered.size()) : bytes);
+            }
+        });
+        int lagging = allotment.shares.size();
+        caughtUp.forEach(track -> allotment.shares.add(new Share(track, Math.min(SHARE_BYTES, most))));
+        return new Plan(allotment.shares, lagging > 0, lagging < ordered.size() + unordered.size() + backingOff);
+    }
+
+    private static boolean isOverdue(Track track, long now) {
+        return now - track.askedAt >= TURN_INTERVAL_MILLIS;
+    }
+
+    /** Hands out the bytes of one fetch until they run out. */
+    private static final class Allotment {
+        final List<Share> shares = new ArrayList<>();
+        final int total;
+        final int most;
+        long used;
+
+        Allotment(int total, int most) {
+            this.total = total;
+            this.most = most;
+        }
+
+        void give(Track track, long wanted) {
+            int turn = Math.min(most, track.pace.turnBytes());
+            if (shares.isEmpty() || used + turn <= total) {
+                int bytes = (int) Math.max(turn, Math.min(Math.min(wanted, most), total - used));
+                shares.add(new Share(track, bytes));
+                used += bytes;
+            }
+        }
+    }
+}

@@ -1,0 +1,82 @@
+package io.kafkasrc.fetch;
+
+import java.util.function.LongSupplier;
+import org.apache.kafka.common.metrics.Metrics;
+import org.apache.kafka.common.metrics.Sensor;
+import org.apache.kafka.common.metrics.stats.Avg;
+import org.apache.kafka.common.metrics.stats.Max;
+import org.apache.kafka.common.metrics.stats.Meter;
+import org.apache.kafka.common.metrics.stats.WindowedCount;
+
+/** Figures about fetching. Where {@code KafkaConsumer} has the same figure, it has the same name and meaning. */
+public final class FetchStats implements AutoCloseable {
+    private static final String GROUP = "consumer-fetch-manager-metrics";
+
+    private final Metrics metrics = new Metrics();
+    private final Sensor bytes = distribution("fetch-size", meter("bytes-consumed"));
+    private final Sensor records = distribution("records-per-request", meter("records-consumed"));
+    private final Sensor latency = distribution("fetch-latency", metrics.sensor("fetch"));
+    private final Sensor throttle = distribution("fetch-throttle-time", metrics.sensor("throttle"));
+    private final Sensor lag = distribution("records-lag", metrics.sensor("lag"));
+    private volatile LongSupplier bufferedBytes = () -> 0;
+    private volatile int unreachableBrokers;
+
+    /** Figures that are all zero or unknown so far. */
+    public FetchStats() {
+        latency.add(new Meter(
+                new WindowedCount(),
+                metrics.metricName("fetch-rate", GROUP),
+                metrics.metricName("fetch-total", GROUP)));
+    }
+
+    private Sensor meter(String name) {
+        Sensor sensor = metrics.sensor(name);
+        sensor.add(new Meter(metrics.metricName(name + "-rate", GROUP), metrics.metricName(name + "-total", GROUP)));
+        return sensor;
+    }
+
+    private Sensor distribution(String name, Sensor sensor) {
+        sensor.add(metrics.metricName(name + "-avg", GROUP), new Avg());
+        sensor.add(metrics.metricName(name + "-max", GROUP), new Max());
+        return sensor;
+    }
+
+    /** The registry of the client metrics, to which the connections add theirs. */
+    public Metrics clientMetrics() {
+        return metrics;
+    }
+
+    /** The bytes that fetched and decompressed data takes up now. */
+    public long bufferedBytes() {
+        return bufferedBytes.getAsLong();
+    }
+
+    /** How many brokers are needed but cannot be reached. */
+    public int unreachableBrokers() {
+        return unreachableBrokers;
+    }
+
+    void fetched(long byteCount, long recordCount, long latencyMillis, int throttleMillis) {
+        bytes.record((double) byteCount);
+        records.record((double) recordCount);
+        latency.record((double) latencyMillis);
+        throttle.record(throttleMillis);
+    }
+
+    void lagging(long recordCount) {
+        lag.record((double) recordCount);
+    }
+
+    void measureBuffers(LongSupplier measure) {
+        bufferedBytes = measure;
+    }
+
+    void unreachable(int brokers) {
+        unreachableBrokers = brokers;
+    }
+
+    @Override
+    public void close() {
+        metrics.close();
+    }
+}

@@ -1,0 +1,27 @@
+package io.kafkasrc.fetch;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Fetches partitions in the background for one thread that takes the deliveries. */
+public interface Fetcher extends AutoCloseable {
+
+    /** Starts fetching. {@code onDelivery} is called, from any thread, when {@link #poll} has more to give. */
+    void start(Runnable onDelivery);
+
+    /** Fetches these until each reaches its stop or is closed. A feed replaces an earlier one of its partition. */
+    void open(List<Feed> feeds);
+
+    /** The next delivery, or null if none is waiting. */
+    @Nullable
+    Delivery poll();
+
+    /** Says whether feeds are likely to be opened at short notice, so that brokers are not asked to hold requests. */
+    void expectFeeds(boolean expected);
+
+    /** Figures about the fetching, for any thread. */
+    FetchStats stats();
+
+    @Override
+    void close();
+}

@@ -1,0 +1,86 @@
+package io.kafkasrc.fetch;
+
+import io.kafkasrc.wire.FetchQuery;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** What the I/O thread knows about one feed. No other thread touches it. Times are relative milliseconds. */
+final class Track {
+    static final int NO_BROKER = -1;
+    static final long UNKNOWN = -1;
+
+    final Feed feed;
+    final Pace pace = new Pace();
+
+    /** The next offset to fetch, which runs ahead of the reader's position. */
+    long offset;
+
+    @Nullable
+    Integer lastEpoch;
+
+    /** The id that the topic is read under: the feed's, else the first that a broker gave. */
+    @Nullable
+    UUID topicId;
+
+    /** Whether brokers know the topic by id; those before 2.8 do not. */
+    boolean fetchById;
+
+    int leader = NO_BROKER;
+
+    @Nullable
+    Integer leaderEpoch;
+
+    int replica = NO_BROKER;
+    long replicaExpiresAt;
+
+    /** The link that may ask for it. An answer on any other is out of date. */
+    @Nullable
+    Link link;
+
+    long readableEnd = UNKNOWN;
+    long retryAt = Long.MIN_VALUE;
+    long askedAt;
+
+    @Nullable
+    Long quietSince;
+
+    private boolean ended;
+
+    Track(Feed feed, long now) {
+        this.feed = feed;
+        this.offset = feed.from();
+        this.lastEpoch = feed.epoch();
+        this.topicId = feed.topicId();
+        this.askedAt = now;
+    }
+
+    /** The broker to fetch from. */
+    int source() {
+        return replica != NO_BROKER ? replica : leader;
+    }
+
+    /** Whether the broker has, or may have, records that were not fetched yet. */
+    boolean isLagging() {
+        return readableEnd == UNKNOWN || offset < readableEnd;
+    }
+
+    boolean isOver() {
+        return ended || offset >= feed.stop() || feed.isClosed();
+    }
+
+    void end() {
+        ended = true;
+    }
+
+    /** The partition cannot be fetched at the moment, so nothing is known about what it holds. */
+    void lose(boolean inDoubt) {
+        quietSince = null;
+        replica = NO_BROKER;
+        feed.lose(inDoubt);
+    }
+
+    FetchQuery.Part ask(int maxBytes) {
+        return new FetchQuery.Part(
+                feed.partition(), fetchById ? topicId : null, offset, maxBytes, leaderEpoch, lastEpoch);
+    }
+}

@@ -1,0 +1,114 @@
+package io.kafkasrc.fetch;
+
+import io.kafkasrc.config.LogThrottle;
+import io.kafkasrc.state.SourceException;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.flink.util.clock.Clock;
+import org.apache.kafka.common.Node;
+import org.apache.kafka.common.errors.AuthenticationException;
+import org.apache.kafka.common.errors.UnsupportedVersionException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Logs what goes wrong with brokers without flooding, and decides when a refusal has gone on for too long. */
+final class Troubles {
+    private static final Logger LOG = LoggerFactory.getLogger(Troubles.class);
+
+    /** Long enough for a rotated secret or a new permission to arrive. */
+    private static final Duration REFUSAL_PATIENCE = Duration.ofMinutes(5);
+
+    private final LogThrottle throttle = new LogThrottle();
+    private final Set<String> unreachable = new HashSet<>();
+    private final Map<String, Long> refusedSince = new HashMap<>();
+    private final FetchStats stats;
+    private final Clock clock;
+    private boolean suspectSettings;
+
+    Troubles(FetchStats stats, Clock clock) {
+        this.stats = stats;
+        this.clock = clock;
+    }
+
+    /** A connection or a request to {@code node} failed. Throws if retrying cannot help. */
+    void failed(Node node, Exception cause) {
+        String address = address(node);
+        if (cause instanceof UnsupportedVersionException) {
+            throw new SourceException(
+                    "The broker at " + address + " is too old for this kafka-clients: " + cause.getMessage(), cause);
+        }
+        suspectSettings = true;
+        if (node.id() >= 0) {
+            unreachable.add(address);
+            stats.unreachable(unreachable.size());
+        }
+        if (cause instanceof AuthenticationException) {
+            refused(
+                    address,
+                    "The broker at " + address + " refuses the connection: " + cause.getMessage()
+                            + ". Check the credentials, and the 'ssl.*' and 'sasl.*' properties.");
+        } else {
+            warn(address, "Cannot reach the broker at " + address + ": " + cause.getMessage() + ".");
+        }
+    }
+
+    /** {@code node} answered. */
+    void reached(Node node) {
+        if (!unreachable.isEmpty() || !refusedSince.isEmpty()) {
+            refusedSince.remove(address(node));
+            if (unreachable.remove(address(node))) {
+                stats.unreachable(unreachable.size());
+                LOG.info("The broker at {} answers again.", address(node));
+            }
+        }
+    }
+
+    /** Only these brokers are needed now; others no longer count as unreachable. */
+    void needOnly(Collection<Node> nodes) {
+        unreachable.retainAll(nodes.stream().map(Troubles::address).collect(Collectors.toSet()));
+        stats.unreachable(unreachable.size());
+    }
+
+    /** A permission on {@code topic} is missing. Throws once that has lasted too long. */
+    void denied(String topic, String permission) {
+        refused(
+                topic,
+                "The broker denies the " + permission + " permission on topic '" + topic
+                        + "'. Grant it to this client's principal.");
+    }
+
+    /** {@code topic} could be read. */
+    void allowed(String topic) {
+        refusedSince.remove(topic);
+    }
+
+    private void refused(String subject, String message) {
+        long now = clock.relativeTimeMillis();
+        if (now - refusedSince.computeIfAbsent(subject, unused -> now) >= REFUSAL_PATIENCE.toMillis()) {
+            throw new SourceException(message + " This was retried for " + REFUSAL_PATIENCE.toMinutes() + " minutes.");
+        }
+        warn(subject, message);
+    }
+
+    void warn(String subject, String message) {
+        if (throttle.due(subject, clock.relativeTimeMillis())) {
+            LOG.warn("{} Retrying.", message);
+        }
+    }
+
+    /** Whether something failed, since the last call, that changed credentials could mend. */
+    boolean takeSuspicion() {
+        boolean was = suspectSettings;
+        suspectSettings = false;
+        return was;
+    }
+
+    private static String address(Node node) {
+        return node.host() + ":" + node.port();
+    }
+}

@@ -1,0 +1,184 @@
+package io.kafkasrc.wire;
+
+import static java.util.Objects.requireNonNull;
+
+import io.kafkasrc.state.SourceException;
+import java.net.InetSocketAddress;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.apache.kafka.clients.ClientRequest;
+import org.apache.kafka.clients.ClientResponse;
+import org.apache.kafka.clients.ClientUtils;
+import org.apache.kafka.clients.NetworkClient;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.Node;
+import org.apache.kafka.common.config.AbstractConfig;
+import org.apache.kafka.common.errors.AuthenticationException;
+import org.apache.kafka.common.errors.DisconnectException;
+import org.apache.kafka.common.metrics.Metrics;
+import org.apache.kafka.common.network.NetworkReceive;
+import org.apache.kafka.common.network.Selector;
+import org.apache.kafka.common.requests.AbstractRequest;
+import org.apache.kafka.common.requests.FetchResponse;
+import org.apache.kafka.common.requests.MetadataRequest;
+import org.apache.kafka.common.requests.MetadataResponse;
+import org.apache.kafka.common.utils.Time;
+
+/**
+ * Connections to brokers, and the two requests that a reader sends. Sockets, TLS, SASL and version negotiation are
+ * kafka-clients'. One thread uses it; only {@link #wakeup} may come from another.
+ */
+public final class Transport implements AutoCloseable {
+    private final ClientParts parts;
+    private final ReceivePool pool;
+    private final Selector selector;
+    private final NetworkClient client;
+    private final Map<Integer, Node> addresses = new HashMap<>();
+    private final Set<Integer> connecting = new HashSet<>();
+    private final Map<Integer, FetchSession> sessions = new HashMap<>();
+    private final Map<Integer, Consumer<ClientResponse>> awaited = new HashMap<>();
+
+    /** Reads key stores and logs in, but connects to nothing yet. */
+    public Transport(AbstractConfig config, Metrics metrics, ReceiveBuffers buffers) {
+        parts = new ClientParts(config);
+        pool = new ReceivePool(buffers);
+        selector = parts.selector(metrics, pool);
+        client = parts.networkClient(selector);
+    }
+
+    /**
+     * The bootstrap list, looked up now.
+     *
+     * @throws KafkaException if none of its names resolves
+     */
+    public static List<InetSocketAddress> bootstrapAddresses(AbstractConfig config) {
+        return ClientUtils.parseAndValidateAddresses(
+                config.getList(ConsumerConfig.BOOTSTRAP_SERVERS_CONFIG),
+                config.getString(ConsumerConfig.CLIENT_DNS_LOOKUP_CONFIG));
+    }
+
+    /**
+     * Whether a request can be sent now; if not, a connection is begun when its back-off allows. There is one connection
+     * per node id. Each attempt that fails is passed to {@code onFailure} once, by a later call.
+     */
+    public boolean ready(Node node, Consumer<Exception> onFailure) {
+        Node before = addresses.put(node.id(), node);
+        if (before != null && !before.equals(node)) {
+            disconnect(before);
+        }
+        if (client.connectionFailed(node) && connecting.remove(node.id())) {
+            onFailure.accept(whyDisconnected(node));
+        }
+        long now = Time.SYSTEM.milliseconds();
+        if (client.connectionDelay(node, now) == 0) {
+            connecting.add(node.id());
+        }
+        boolean ready = client.ready(node, now);
+        if (ready) {
+            connecting.remove(node.id());
+        }
+        return ready;
+    }
+
+    /** Drops the connection; a request in flight fails at the next poll. */
+    public void disconnect(Node node) {
+        connecting.remove(node.id());
+        client.disconnect(node.idString());
+    }
+
+    /** Asks a ready node about {@code topics}, without creating them. */
+    public void describe(
+            Node node, List<String> topics, Consumer<ClusterLayout> onAnswer, Consumer<Exception> onFailure) {
+        send(
+                node,
+                new MetadataRequest.Builder(topics, false),
+                response -> onAnswer.accept(ClusterLayout.of((MetadataResponse) response.responseBody())),
+                onFailure);
+    }
+
+    /** Fetches from a ready node. The answer's buffer is released when {@code onAnswer} returns. */
+    public void fetch(Node node, FetchQuery query, Consumer<FetchAnswer> onAnswer, Consumer<Exception> onFailure) {
+        FetchSession session = sessions.computeIfAbsent(node.id(), id -> new FetchSession(parts.sessionHandler(id)));
+        send(
+                node,
+                session.request(query),
+                response -> onAnswer.accept(session.answer(
+                        query,
+                        (FetchResponse) response.responseBody(),
+                        response.requestHeader().apiVersion())),
+                cause -> {
+                    session.failed(cause);
+                    onFailure.accept(cause);
+                });
+    }
+
+    private void send(
+            Node node,
+            AbstractRequest.Builder<?> body,
+            Consumer<ClientResponse> onAnswer,
+            Consumer<Exception> onFailure) {
+        long now = Time.SYSTEM.milliseconds();
+        ClientRequest request = client.newClientRequest(node.idString(), body, now, true);
+        awaited.put(request.correlationId(), response -> {
+            if (response.hasResponse()) {
+                onAnswer.accept(response);
+            } else {
+                onFailure.accept(
+                        response.versionMismatch() != null ? response.versionMismatch() : whyDisconnected(node));
+            }
+        });
+        client.send(request, now);
+    }
+
+    private Exception whyDisconnected(Node node) {
+        AuthenticationException refused = client.authenticationException(node);
+        return refused != null ? refused : new DisconnectException("the connection failed or timed out");
+    }
+
+    /** Does network I/O for at most {@code timeoutMillis}, and calls back for what was answered or failed. */
+    public void poll(long timeoutMillis) {
+        List<ClientResponse> responses = client.poll(timeoutMillis, Time.SYSTEM.milliseconds());
+        // NetworkClient never releases what it received, and can return without clearing the selector's list.
+        List<NetworkReceive> received = List.copyOf(selector.completedReceives());
+        selector.clearCompletedReceives();
+        for (ClientResponse response : responses) {
+            Consumer<ClientResponse> callback =
+                    awaited.remove(response.requestHeader().correlationId());
+            if (callback != null) {
+                callback.accept(response);
+            }
+        }
+        received.forEach(receive -> pool.release(receive.payload()));
+    }
+
+    /** Explains a failure to link, which means that kafka-clients is of a version that the source does not know. */
+    public static Throwable explain(LinkageError failure) {
+        return failure.getCause() instanceof SourceException explained ? explained : Linker.unsupported(failure);
+    }
+
+    /** Makes a {@link #poll} return early. */
+    public void wakeup() {
+        selector.wakeup();
+    }
+
+    @Override
+    public void close() {
+        try {
+            sessions.forEach((id, session) -> {
+                Node node = requireNonNull(addresses.get(id));
+                if (client.isReady(node, Time.SYSTEM.milliseconds())) {
+                    session.farewell().ifPresent(request -> send(node, request, answer -> {}, cause -> {}));
+                }
+            });
+            awaited.clear();
+            poll(0);
+        } finally {
+            client.close();
+        }
+    }
+}
