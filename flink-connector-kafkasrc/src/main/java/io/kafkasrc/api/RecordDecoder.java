@@ -21,7 +21,7 @@ public interface RecordDecoder<T> extends Serializable, ResultTypeQueryable<T> {
     /**
      * Decodes one record. An exception makes it a bad record, which {@link OnBadRecord} deals with; values collected
      * before the exception have been emitted. An exception that comes out of {@code out} always fails the job, even
-     * if the decoder catches it.
+     * if the decoder catches it. So does one caused by the network, such as an unreachable schema registry.
      */
     void decode(RecordView record, Collector<T> out) throws Exception;
 

@@ -33,7 +33,23 @@ public final class ClientSettings {
     private final Map<String, Object> values = new HashMap<>(DEFAULTS);
 
     ClientSettings(Map<String, Object> given) {
-        values.putAll(given);
+        given.forEach((key, value) -> values.put(key, normalize(key, value)));
+    }
+
+    /** Kafka takes these names in one letter case only, though no other could be meant. */
+    static Object normalize(String key, Object value) {
+        return switch (key) {
+            case ConsumerConfig.ISOLATION_LEVEL_CONFIG, ConsumerConfig.AUTO_OFFSET_RESET_CONFIG ->
+                value.toString().strip().toLowerCase(Locale.ROOT);
+            case AdminClientConfig.SECURITY_PROTOCOL_CONFIG ->
+                value.toString().strip().toUpperCase(Locale.ROOT);
+            default -> value;
+        };
+    }
+
+    /** One property as a truth value. */
+    public boolean flag(String key, boolean otherwise) {
+        return get(key).map(Boolean::parseBoolean).orElse(otherwise);
     }
 
     /** One property as trimmed text; a blank one counts as absent. */
@@ -71,6 +87,8 @@ public final class ClientSettings {
         Map<String, Object> properties = named(role);
         properties.put(ConsumerConfig.KEY_DESERIALIZER_CLASS_CONFIG, ByteArrayDeserializer.class);
         properties.put(ConsumerConfig.VALUE_DESERIALIZER_CLASS_CONFIG, ByteArrayDeserializer.class);
+        // Kafka logs each failed connection, so its one-second ceiling would flood the log in an outage.
+        properties.putIfAbsent(ConsumerConfig.RECONNECT_BACKOFF_MAX_MS_CONFIG, "4000");
         return new AbstractConfig(ConsumerConfig.configDef(), properties, false);
     }
 

@@ -1,0 +1,137 @@
+package io.kafkasrc.reader;
+
+import io.kafkasrc.config.LogThrottle;
+import io.kafkasrc.config.SourceSettings;
+import io.kafkasrc.metrics.ReaderMetrics;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Commits positions to the consumer group in the background. A failure is counted, and the next commit makes up for it. */
+final class Committer {
+    private static final Logger LOG = LoggerFactory.getLogger(Committer.class);
+    private static final long FINAL_COMMIT_MILLIS = 5000;
+
+    /** Flink does not promise to say what became of each checkpoint, so only so many are remembered. */
+    private static final int MAX_PENDING_CHECKPOINTS = 64;
+
+    private final SourceSettings.Commits settings;
+    private final SplitLedger ledger;
+    private final ReaderServices services;
+    private final ReaderMetrics metrics;
+    private final LogThrottle throttle = new LogThrottle();
+    private final NavigableMap<Long, Map<OpenSplit, Long>> byCheckpoint = new TreeMap<>();
+    private boolean automatic;
+    private long lastAutomaticAt;
+
+    // Shared with the background thread, under this object's lock. A newer commit replaces one that has not started.
+    private @Nullable Map<OpenSplit, Long> queued;
+    private boolean running;
+
+    Committer(SourceSettings.Commits settings, SplitLedger ledger, ReaderServices services, ReaderMetrics metrics) {
+        this.settings = settings;
+        this.ledger = ledger;
+        this.services = services;
+        this.metrics = metrics;
+        this.lastAutomaticAt = services.clock().relativeTimeMillis();
+    }
+
+    /** With checkpoints, a commit that ran ahead of them could make a fresh start skip records. */
+    void setCheckpointing(boolean checkpointing) {
+        automatic = !checkpointing && settings.autoInterval() != null;
+    }
+
+    void snapshot(long checkpointId) {
+        if (settings.onCheckpoint()) {
+            byCheckpoint.put(checkpointId, positions());
+            if (byCheckpoint.size() > MAX_PENDING_CHECKPOINTS) {
+                byCheckpoint.pollFirstEntry();
+            }
+        }
+    }
+
+    void checkpointCompleted(long checkpointId) {
+        Map<OpenSplit, Long> positions = byCheckpoint.get(checkpointId);
+        byCheckpoint.headMap(checkpointId, true).clear();
+        if (positions != null) {
+            submit(positions);
+        }
+    }
+
+    void tick(long now) {
+        Duration interval = settings.autoInterval();
+        if (automatic && interval != null && now - lastAutomaticAt >= interval.toMillis()) {
+            lastAutomaticAt = now;
+            submit(positions());
+        }
+    }
+
+    private Map<OpenSplit, Long> positions() {
+        Map<OpenSplit, Long> positions = new HashMap<>();
+        for (OpenSplit split : ledger.all()) {
+            // An offset of a topic that is gone or was replaced would mislead whoever starts from the group.
+            if (split.split().isResolved() && !split.held && !split.dormant && !split.isInDoubt()) {
+                positions.put(split, split.next());
+            }
+        }
+        return positions;
+    }
+
+    private synchronized void submit(Map<OpenSplit, Long> positions) {
+        if (positions.isEmpty()) {
+            return;
+        }
+        queued = positions;
+        if (!running) {
+            running = true;
+            services.background().execute(() -> {
+                for (Map<OpenSplit, Long> next = take(); next != null; next = take()) {
+                    commit(next);
+                }
+            });
+        }
+    }
+
+    private synchronized @Nullable Map<OpenSplit, Long> take() {
+        Map<OpenSplit, Long> next = queued;
+        queued = null;
+        running = next != null;
+        notifyAll();
+        return next;
+    }
+
+    private void commit(Map<OpenSplit, Long> positions) {
+        Map<TopicPartition, Long> offsets = new HashMap<>();
+        positions.forEach((split, position) -> offsets.put(split.partition(), position));
+        try {
+            services.cluster().commit(offsets);
+            positions.forEach(OpenSplit::committed);
+            metrics.commit(true);
+        } catch (RuntimeException e) {
+            metrics.commit(false);
+            if (throttle.due("commit", services.clock().relativeTimeMillis())) {
+                LOG.warn(
+                        "Offsets were not committed to the group; reading goes on, and the next commit tries again. {}",
+                        e.getMessage());
+            }
+        }
+    }
+
+    /** Gives the last commit a few seconds, since no later one will make up for it. */
+    synchronized void finish() throws InterruptedException {
+        if (automatic) {
+            submit(positions());
+        }
+        long deadline = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(FINAL_COMMIT_MILLIS);
+        for (long left = deadline - System.nanoTime(); running && left > 0; left = deadline - System.nanoTime()) {
+            TimeUnit.NANOSECONDS.timedWait(this, left);
+        }
+    }
+}

@@ -1,0 +1,31 @@
+package io.kafkasrc.reader;
+
+import io.kafkasrc.cluster.AdminCluster;
+import io.kafkasrc.cluster.Cluster;
+import io.kafkasrc.config.SourceSettings;
+import io.kafkasrc.fetch.BrokerFetcher;
+import io.kafkasrc.fetch.Fetcher;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import org.apache.flink.util.clock.Clock;
+import org.apache.flink.util.clock.SystemClock;
+
+/**
+ * What a reader needs from outside its task thread. The reader closes them.
+ *
+ * @param background runs timers and blocking calls to the cluster; it needs three threads so that neither holds up the other
+ */
+public record ReaderServices(Fetcher fetcher, Cluster cluster, ScheduledExecutorService background, Clock clock) {
+
+    /** The real ones, for the reader with this index. None connects before it is used. */
+    public static ReaderServices create(SourceSettings settings, int subtask) {
+        Clock clock = SystemClock.getInstance();
+        String role = "reader-" + subtask;
+        return new ReaderServices(
+                new BrokerFetcher(settings.client(), role, settings.flow().bufferBytes(), clock),
+                new AdminCluster(settings.client(), role + "-admin"),
+                Executors.newScheduledThreadPool(
+                        3, new org.apache.flink.util.concurrent.ExecutorThreadFactory("kafkasrc-" + role)),
+                clock);
+    }
+}
