@@ -6,6 +6,7 @@ import io.kafkasrc.api.OnTopicReplaced;
 import io.kafkasrc.api.RecordDecoder;
 import io.kafkasrc.config.SourceSettings;
 import io.kafkasrc.enumerator.KafkaEnumerator;
+import io.kafkasrc.lineage.SourceLineage;
 import io.kafkasrc.offsets.StandardOffsets;
 import io.kafkasrc.reader.KafkaReader;
 import io.kafkasrc.reader.ReaderServices;
@@ -22,6 +23,8 @@ import org.apache.flink.api.connector.source.SplitEnumerator;
 import org.apache.flink.api.connector.source.SplitEnumeratorContext;
 import org.apache.flink.api.java.typeutils.ResultTypeQueryable;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
+import org.apache.flink.streaming.api.lineage.LineageVertex;
+import org.apache.flink.streaming.api.lineage.LineageVertexProvider;
 
 /**
  * A Flink source that reads Kafka.
@@ -48,7 +51,8 @@ import org.apache.flink.core.io.SimpleVersionedSerializer;
  *
  * @param <T> the type of the values that it emits
  */
-public final class KafkaSource<T> implements Source<T, Split, EnumeratorState>, ResultTypeQueryable<T> {
+public final class KafkaSource<T>
+        implements Source<T, Split, EnumeratorState>, ResultTypeQueryable<T>, LineageVertexProvider {
     private static final long serialVersionUID = 1L;
 
     private final SourceSettings settings;
@@ -99,6 +103,11 @@ public final class KafkaSource<T> implements Source<T, Split, EnumeratorState>, 
     @Override
     public SimpleVersionedSerializer<EnumeratorState> getEnumeratorCheckpointSerializer() {
         return new EnumeratorStateSerializer();
+    }
+
+    @Override
+    public LineageVertex getLineageVertex() {
+        return SourceLineage.of(settings);
     }
 
     /** Says what is read from where, without secrets. */

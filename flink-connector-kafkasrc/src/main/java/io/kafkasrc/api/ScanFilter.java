@@ -15,24 +15,42 @@ import org.jspecify.annotations.Nullable;
  * @param untilOffset the first offset past those of interest, or null. It applies to reads that have a stop.
  * @param fromTimestamp if not null, each partition starts no earlier than its first record with this timestamp or a
  *     later one. Older records can still follow that one.
+ * @param exceptTopics the topics to leave out
+ * @param exceptPartitions the partition numbers to leave out
  */
 public record ScanFilter(
         @Nullable Set<String> topics,
         @Nullable Set<Integer> partitions,
         @Nullable Long fromOffset,
         @Nullable Long untilOffset,
-        @Nullable Long fromTimestamp)
+        @Nullable Long fromTimestamp,
+        Set<String> exceptTopics,
+        Set<Integer> exceptPartitions)
         implements Serializable {
 
     /** Copies the sets. */
     public ScanFilter {
         topics = topics == null ? null : Set.copyOf(topics);
         partitions = partitions == null ? null : Set.copyOf(partitions);
+        exceptTopics = Set.copyOf(exceptTopics);
+        exceptPartitions = Set.copyOf(exceptPartitions);
+    }
+
+    /** A filter without exceptions. */
+    public ScanFilter(
+            @Nullable Set<String> topics,
+            @Nullable Set<Integer> partitions,
+            @Nullable Long fromOffset,
+            @Nullable Long untilOffset,
+            @Nullable Long fromTimestamp) {
+        this(topics, partitions, fromOffset, untilOffset, fromTimestamp, Set.of(), Set.of());
     }
 
     /** Whether any of {@code partition} is of interest. */
     public boolean keeps(TopicPartition partition) {
         return (topics == null || topics.contains(partition.topic()))
-                && (partitions == null || partitions.contains(partition.partition()));
+                && (partitions == null || partitions.contains(partition.partition()))
+                && !exceptTopics.contains(partition.topic())
+                && !exceptPartitions.contains(partition.partition());
     }
 }

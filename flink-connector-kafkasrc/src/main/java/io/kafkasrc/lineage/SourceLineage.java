@@ -1,0 +1,68 @@
+package io.kafkasrc.lineage;
+
+import static java.util.stream.Collectors.joining;
+
+import io.kafkasrc.config.SourceSettings;
+import io.kafkasrc.config.Subscription;
+import java.util.List;
+import java.util.Map;
+import org.apache.flink.api.connector.source.Boundedness;
+import org.apache.flink.streaming.api.lineage.DatasetConfigFacet;
+import org.apache.flink.streaming.api.lineage.LineageDataset;
+import org.apache.flink.streaming.api.lineage.LineageDatasetFacet;
+import org.apache.flink.streaming.api.lineage.SourceLineageVertex;
+import org.apache.kafka.common.TopicPartition;
+
+/**
+ * One dataset, with the name and namespace that Apache's connector gives it. Listeners send lineage to other systems,
+ * so it holds no client property but one address.
+ */
+public record SourceLineage(Boundedness boundedness, List<LineageDataset> datasets) implements SourceLineageVertex {
+
+    /** Describes a source without contacting Kafka. */
+    public static SourceLineage of(SourceSettings settings) {
+        Facet facet = facet(settings.scan().subscription());
+        String firstServer =
+                settings.client().load().bootstrapServers().split(",", 2)[0].strip();
+        return new SourceLineage(
+                settings.scan().boundedness(),
+                List.of(new Dataset(facet.value(), "kafka://" + firstServer, Map.of(facet.name(), facet))));
+    }
+
+    private static Facet facet(Subscription subscription) {
+        if (subscription instanceof Subscription.Topics topics) {
+            return new Facet("topics", String.join(",", topics.names()));
+        }
+        if (subscription instanceof Subscription.Partitions fixed) {
+            return new Facet(
+                    "topics",
+                    fixed.partitions().stream()
+                            .map(TopicPartition::topic)
+                            .distinct()
+                            .sorted()
+                            .collect(joining(",")));
+        }
+        if (subscription instanceof Subscription.Matching matching) {
+            return new Facet("topic-pattern", matching.pattern().pattern());
+        }
+        return new Facet(
+                "subscriber",
+                ((Subscription.Custom) subscription).subscriber().getClass().getName());
+    }
+
+    private record Dataset(String name, String namespace, Map<String, LineageDatasetFacet> facets)
+            implements LineageDataset {}
+
+    /** In SQL, Flink renames the dataset after the table, and only this still tells what is read. */
+    private record Facet(String key, String value) implements DatasetConfigFacet {
+        @Override
+        public String name() {
+            return "kafkasrc";
+        }
+
+        @Override
+        public Map<String, String> config() {
+            return Map.of(key, value);
+        }
+    }
+}

@@ -1,0 +1,63 @@
+package io.kafkasrc.table;
+
+import io.kafkasrc.KafkaSourceBuilder;
+import io.kafkasrc.table.pushdown.Bounds;
+import io.kafkasrc.table.pushdown.PlannedBounds;
+import io.kafkasrc.table.rows.Metadata;
+import java.util.List;
+import java.util.Map;
+import org.apache.flink.table.catalog.Column;
+import org.apache.flink.table.connector.source.abilities.SupportsFilterPushDown;
+import org.apache.flink.table.connector.source.abilities.SupportsLimitPushDown;
+import org.apache.flink.table.data.RowData;
+import org.apache.flink.table.expressions.ResolvedExpression;
+import org.apache.flink.table.types.DataType;
+
+/** A scan of inserts that also does not fetch the records that the query's filter or limit would drop. */
+final class PruningTableSource extends ProjectingTableSource implements SupportsFilterPushDown, SupportsLimitPushDown {
+    private Bounds bounds = Bounds.ALL;
+    /** Zero for none. */
+    private long limit;
+
+    PruningTableSource(KafkaTable table) {
+        super(table);
+    }
+
+    /**
+     * Offers the timestamp as nullable if the table declares it so. Otherwise Flink casts it, wraps the cast once a
+     * watermark is on the column, and then keeps every filter on it from us.
+     */
+    @Override
+    public Map<String, DataType> listReadableMetadata() {
+        Map<String, DataType> types = super.listReadableMetadata();
+        types.computeIfPresent(
+                Metadata.TIMESTAMP.key(),
+                (key, type) -> Metadata.TIMESTAMP
+                        .columnIn(table.schema())
+                        .map(Column::getDataType)
+                        .filter(type.nullable()::equals)
+                        .orElse(type));
+        return types;
+    }
+
+    @Override
+    public Result applyFilters(List<ResolvedExpression> filters) {
+        Bounds found = table.predicates().allOf(filters);
+        bounds = table.isBounded() ? found : found.endless();
+        // Bounds hold more than the filters let through, so Flink still applies every one.
+        return Result.of(PlannedBounds.of(bounds), filters);
+    }
+
+    @Override
+    public void applyLimit(long rows) {
+        limit = rows;
+    }
+
+    @Override
+    void narrow(KafkaSourceBuilder<RowData> builder) {
+        bounds.toScanFilter().ifPresent(builder::setScanFilter);
+        if (limit > 0) {
+            builder.setLimit(limit);
+        }
+    }
+}
