@@ -5,7 +5,6 @@ import io.kafkasrc.wire.Codecs;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
-import java.util.Arrays;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
@@ -20,28 +19,28 @@ public final class Unpacker {
     /** What {@link #unpack} returns for a batch that is larger than this unpacker's limit. */
     public static final int TOO_LARGE = -1;
 
-    private static final int INITIAL_BYTES = 64 << 10;
     private static final int RETAINED_BYTES = 2 << 20;
 
     private final Codecs codecs = new Codecs();
     private final int maxBytes;
     private @Nullable LegacyBatches legacy;
-    private byte[] plain = new byte[0];
+    private final PlainBatch plain;
 
     /** An unpacker that gives up on batches above {@code maxBytes}. */
     public Unpacker(int maxBytes) {
         this.maxBytes = maxBytes;
+        this.plain = new PlainBatch(maxBytes);
     }
 
     /** The array that holds the last result. */
     public byte[] array() {
-        return plain;
+        return plain.array;
     }
 
     /** Lets go of memory that only an unusually large batch needed. */
     public void trim() {
-        if (plain.length > RETAINED_BYTES) {
-            plain = new byte[0];
+        if (plain.array.length > RETAINED_BYTES) {
+            plain.array = new byte[0];
         }
     }
 
@@ -62,8 +61,8 @@ public final class Unpacker {
             if (rewritten == null) {
                 return TOO_LARGE;
             }
-            plain = rewritten;
-            return plain.length;
+            plain.array = rewritten;
+            return rewritten.length;
         } catch (SourceException e) {
             throw e;
         } catch (IOException | RuntimeException e) {
@@ -85,24 +84,32 @@ public final class Unpacker {
     }
 
     private int decompress(byte[] data, Run run) throws IOException {
+        int start = run.start() + BatchLayout.RECORDS;
+        plain.size = 0;
+        plain.reserve(BatchLayout.RECORDS + 1);
+        System.arraycopy(data, run.start(), plain.array, 0, BatchLayout.RECORDS);
+        plain.size = BatchLayout.RECORDS;
         int codec = BatchLayout.attributes(data, run.start()) & BatchLayout.CODEC_BITS;
-        ByteBuffer compressed = ByteBuffer.wrap(
-                        data, run.start() + BatchLayout.RECORDS, run.size() - BatchLayout.RECORDS)
-                .slice();
-        int size = BatchLayout.RECORDS;
+        boolean fits = switch (codec) {
+            case Codecs.SNAPPY -> SnappyBlocks.decompress(data, start, run.end(), plain);
+            case Codecs.ZSTD -> ZstdFrames.decompress(data, start, run.end(), plain);
+            default ->
+                stream(codec, ByteBuffer.wrap(data, start, run.end() - start).slice());
+        };
+        ByteBuffer.wrap(plain.array).putInt(BatchLayout.LENGTH, plain.size - BatchLayout.PREFIX);
+        return fits ? plain.size : TOO_LARGE;
+    }
+
+    private boolean stream(int codec, ByteBuffer compressed) throws IOException {
         try (InputStream records = codecs.open(codec, compressed)) {
-            for (int read = 0; read >= 0; read = records.read(plain, size, plain.length - size)) {
-                size += read;
-                if (size >= maxBytes) {
-                    return TOO_LARGE;
+            while (plain.reserve(1)) {
+                int read = records.read(plain.array, plain.size, plain.room());
+                if (read < 0) {
+                    return true;
                 }
-                if (size >= plain.length) {
-                    plain = Arrays.copyOf(plain, (int) Math.min(maxBytes, Math.max(INITIAL_BYTES, 2L * plain.length)));
-                }
+                plain.size += read;
             }
+            return false;
         }
-        System.arraycopy(data, run.start(), plain, 0, BatchLayout.RECORDS);
-        ByteBuffer.wrap(plain).putInt(BatchLayout.LENGTH, size - BatchLayout.PREFIX);
-        return size;
     }
 }

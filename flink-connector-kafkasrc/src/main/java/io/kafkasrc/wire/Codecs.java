@@ -7,8 +7,11 @@ import java.util.Optional;
 
 /** Kafka's compression codecs, with working memory that one thread reuses. */
 public final class Codecs {
-    /** The highest codec id in a batch's attributes: 1 is gzip, 2 snappy, 3 lz4 and 4 zstd. */
-    public static final int LAST_ID = 4;
+    /** Codec ids in a batch's attributes; 1 is gzip and 3 is lz4. */
+    public static final int SNAPPY = 2;
+
+    public static final int ZSTD = 4;
+    public static final int LAST_ID = ZSTD;
 
     private static final byte MAGIC = 2;
 
