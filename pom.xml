@@ -18,8 +18,8 @@
   </licenses>
 
   <modules>
-    <module>flink-connector-kafkasrc</module>
     <module>tools/broker</module>
+    <module>flink-connector-kafkasrc</module>
     <module>tools/cli</module>
     <module>tools/benchmark</module>
     <module>e2e-tests</module>
@@ -55,6 +55,13 @@
         <groupId>org.apache.logging.log4j</groupId>
         <artifactId>log4j-bom</artifactId>
         <version>${log4j.version}</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>com.fasterxml.jackson</groupId>
+        <artifactId>jackson-bom</artifactId>
+        <version>2.22.4</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>

@@ -30,6 +30,19 @@
       <version>1.1.10.7</version>
     </dependency>
     <dependency>
+      <groupId>ch.randelshofer</groupId>
+      <artifactId>fastdoubleparser</artifactId>
+      <version>2.0.1</version>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.datatype</groupId>
+      <artifactId>jackson-datatype-jsr310</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
       <scope>provided</scope>
@@ -76,6 +89,31 @@
       <version>${flink.oldest.version}</version>
       <scope>test</scope>
     </dependency>
+    <!-- Holds Flink's Avro classes too, so it has to come after flink-avro. Tests load it apart. -->
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-sql-avro-confluent-registry</artifactId>
+      <version>1.20.0</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.kafkasrc</groupId>
+      <artifactId>kafkasrc-broker</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <dependency>
       <groupId>net.jqwik</groupId>
       <artifactId>jqwik</artifactId>
@@ -103,6 +141,64 @@
   <build>
     <plugins>
       <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <executions>
+          <execution>
+            <!-- The installed format defines the rows, so the same test classes meet the newer Flink's formats too. -->
+            <id>formats-of-newer-flink</id>
+            <phase>integration-test</phase>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <includes>
+                <include>io/kafkasrc/format/*Test.java</include>
+              </includes>
+              <reportNameSuffix>flink-${flink.version}</reportNameSuffix>
+              <systemPropertyVariables>
+                <kafkasrc.format.flink>${flink.version}</kafkasrc.format.flink>
+              </systemPropertyVariables>
+              <classpathDependencyExcludes>
+                <exclude>org.apache.flink:*</exclude>
+              </classpathDependencyExcludes>
+              <additionalClasspathDependencies>
+                <dependency>
+                  <groupId>org.apache.flink</groupId>
+                  <artifactId>flink-table-runtime</artifactId>
+                  <version>${flink.version}</version>
+                </dependency>
+                <dependency>
+                  <groupId>org.apache.flink</groupId>
+                  <artifactId>flink-streaming-java</artifactId>
+                  <version>${flink.version}</version>
+                </dependency>
+                <dependency>
+                  <groupId>org.apache.flink</groupId>
+                  <artifactId>flink-json</artifactId>
+                  <version>${flink.version}</version>
+                </dependency>
+                <dependency>
+                  <groupId>org.apache.flink</groupId>
+                  <artifactId>flink-avro</artifactId>
+                  <version>${flink.version}</version>
+                </dependency>
+                <dependency>
+                  <groupId>org.apache.flink</groupId>
+                  <artifactId>flink-sql-avro-confluent-registry</artifactId>
+                  <version>2.1.0</version>
+                  <exclusions>
+                    <exclusion>
+                      <groupId>*</groupId>
+                      <artifactId>*</artifactId>
+                    </exclusion>
+                  </exclusions>
+                </dependency>
+              </additionalClasspathDependencies>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <!-- The SQL jar: the connector and its libraries, for Flink's lib/. kafka-clients keeps its package, so that
              JAAS lines and login plug-ins work as written; its codecs keep theirs because native code names them. -->
         <artifactId>maven-shade-plugin</artifactId>
@@ -125,9 +221,21 @@
                     <exclude>META-INF/MANIFEST.MF</exclude>
                     <exclude>META-INF/maven/**</exclude>
                     <exclude>common/message/**</exclude>
+                    <exclude>META-INF/versions/*/ch/randelshofer/**</exclude>
+                    <exclude>META-INF/versions/*/com/fasterxml/**</exclude>
                   </excludes>
                 </filter>
               </filters>
+              <relocations>
+                <relocation>
+                  <pattern>ch.randelshofer</pattern>
+                  <shadedPattern>io.kafkasrc.shaded.ch.randelshofer</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>com.fasterxml.jackson</pattern>
+                  <shadedPattern>io.kafkasrc.shaded.com.fasterxml.jackson</shadedPattern>
+                </relocation>
+              </relocations>
               <transformers>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer"/>

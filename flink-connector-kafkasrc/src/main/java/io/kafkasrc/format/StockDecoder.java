@@ -1,7 +1,5 @@
 package io.kafkasrc.format;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.kafkasrc.api.BadRecordException;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -23,11 +21,13 @@ final class StockDecoder {
     private static final long SPARE_ROWS = 100_000;
 
     private final StockFormat format;
+    private final StockGuard guard;
     /** Null if the stock rows need no projection. */
     private final RowData.FieldGetter @Nullable [] getters;
 
     StockDecoder(StockFormat format, int[] projection) {
         this.format = format;
+        guard = StockGuard.of(format);
         int physicalCount = format.physicalType().getFieldCount();
         List<LogicalType> types = new ArrayList<>(format.physicalType().getChildren());
         format.metadata().stream().map(RowType.RowField::getType).forEach(types::add);
@@ -45,28 +45,15 @@ final class StockDecoder {
         byte[] message = bytes == null ? null : Arrays.copyOfRange(bytes, offset, offset + length);
         Output output = new Output(out, SPARE_ROWS + ROWS_PER_BYTE * Math.max(length, 0));
         try {
-            format.schema().deserialize(message, output);
+            format.schema().deserialize(message == null ? null : guard.prepare(message), output);
         } catch (IOException | RuntimeException e) {
             output.failIfEndless();
             if (message != null) {
-                explainDebeziumEnvelope(message, e);
+                guard.explain(message, e);
             }
             throw e;
         }
         output.failIfEndless();
-    }
-
-    private void explainDebeziumEnvelope(byte[] message, Exception cause) throws BadRecordException {
-        if (!format.identifier().equals("debezium-json") || format.flag("schema-include", false)) {
-            return;
-        }
-        String text = new String(message, UTF_8);
-        if (text.contains("\"schema\"") && text.contains("\"payload\"")) {
-            throw new BadRecordException(
-                    "The Debezium record is wrapped in a schema envelope. Set '" + format.optionName("schema-include")
-                            + "' = 'true'.",
-                    cause);
-        }
     }
 
     private RowData project(RowData row) {

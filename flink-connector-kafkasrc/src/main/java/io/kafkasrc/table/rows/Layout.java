@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.kafkasrc.api.RecordDecoder;
 import io.kafkasrc.format.RowDecoder;
+import io.kafkasrc.format.RowJoiner;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;

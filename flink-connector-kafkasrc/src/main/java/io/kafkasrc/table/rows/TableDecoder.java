@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.kafkasrc.api.RecordDecoder;
 import io.kafkasrc.api.RecordView;
 import io.kafkasrc.format.RowDecoder;
+import io.kafkasrc.format.RowJoiner;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

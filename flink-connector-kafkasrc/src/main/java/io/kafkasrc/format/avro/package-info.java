@@ -1,0 +1,5 @@
+/** The fast decoder for the {@code avro} and {@code avro-confluent} formats. */
+@NullMarked
+package io.kafkasrc.format.avro;
+
+import org.jspecify.annotations.NullMarked;
