@@ -1,0 +1,143 @@
+package io.kafkasrc.benchmark;
+
+import io.kafkasrc.benchmark.data.Dataset;
+import io.kafkasrc.benchmark.data.LogWriter;
+import io.kafkasrc.benchmark.workload.Route;
+import io.kafkasrc.broker.EmbeddedKafka;
+import io.kafkasrc.broker.SchemaRegistryStandIn;
+import io.kafkasrc.broker.Topics;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.apache.flink.util.FileUtils;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.jspecify.annotations.Nullable;
+
+/** A Kafka cluster that holds one dataset and its sample. */
+final class Stage implements AutoCloseable {
+    private static final File SHARED_MEMORY = new File("/dev/shm");
+    private static final long NEEDED_BYTES = 3L << 30;
+
+    private final Route route;
+    private final @Nullable Path keep;
+    private final EmbeddedKafka kafka;
+    private final SchemaRegistryStandIn registry;
+    private final Path scratch;
+
+    /** With {@code keep}, log files stay in that directory, and a later run takes them from there. */
+    Stage(Route route, @Nullable Path keep) throws IOException {
+        this.route = route;
+        this.keep = keep;
+        kafka = EmbeddedKafka.builder()
+                .brokers(route.brokers())
+                .listeners(route.listener())
+                .optimised()
+                .storageUnder(keep == null ? fastestStorage() : Files.createDirectories(keep))
+                .config("broker.session.timeout.ms", "120000")
+                .config("log.retention.check.interval.ms", "5000")
+                .config("log.segment.bytes", String.valueOf(16 << 20))
+                .config("log.index.size.max.bytes", String.valueOf(64 << 10))
+                .config("log.cleaner.backoff.ms", "600000")
+                .start();
+        registry = SchemaRegistryStandIn.start();
+        // Inside the cluster's directory, which is removed however this JVM ends.
+        scratch = kafka.broker(0).dataDirectory().resolveSibling("scratch");
+        if (route.roundTripMillis() > 0) {
+            kafka.brokers().forEach(broker -> broker.proxy().delay(Duration.ofMillis(route.roundTripMillis())));
+        }
+    }
+
+    void load(Dataset dataset) throws IOException {
+        Supplier<String> schema = dataset.payload().registrySchema();
+        if (schema != null) {
+            registry.register(schema.get());
+        }
+        try (Admin admin = Admin.create(Map.of("bootstrap.servers", kafka.bootstrapServers()))) {
+            create(dataset, new Topics(admin));
+            if (!dataset.topics().containsAll(dataset.sample().topics())) {
+                create(dataset.sample(), new Topics(admin));
+            }
+            // The first look-up makes the broker create its offsets topic, which no trial should have to wait for.
+            Topics.result(admin.listConsumerGroupOffsets("bench").partitionsToOffsetAndMetadata());
+        }
+    }
+
+    Map<String, String> clientProperties() {
+        return kafka.clientProperties(route.listener());
+    }
+
+    String registryUrl() {
+        return registry.url();
+    }
+
+    /** An empty directory, in place of the one before. */
+    Path newScratchDirectory() throws IOException {
+        FileUtils.deleteDirectory(scratch.toFile());
+        return Files.createDirectories(scratch);
+    }
+
+    @Override
+    public void close() {
+        registry.close();
+        kafka.close();
+    }
+
+    private void create(Dataset dataset, Topics topics) throws IOException {
+        LogWriter writer = new LogWriter(dataset);
+        for (String topic : dataset.topics()) {
+            Path kept = keep == null ? null : keptFiles(keep.resolve(topic), dataset, writer);
+            Map<Integer, List<Integer>> brokers = new HashMap<>();
+            for (int partition = 0; partition < dataset.partitions(); partition++) {
+                int broker = partition % route.brokers();
+                brokers.put(partition, List.of(broker));
+                Path directory = kafka.broker(broker).dataDirectory().resolve(topic + "-" + partition);
+                if (kept == null) {
+                    writer.write(partition, directory);
+                } else {
+                    link(kept.resolve(String.valueOf(partition)), directory);
+                }
+            }
+            topics.create(new NewTopic(topic, brokers));
+        }
+    }
+
+    private static Path keptFiles(Path directory, Dataset dataset, LogWriter writer) throws IOException {
+        Path complete = directory.resolve("complete");
+        if (!Files.exists(complete)) {
+            FileUtils.deleteDirectory(directory.toFile());
+            for (int partition = 0; partition < dataset.partitions(); partition++) {
+                writer.write(partition, directory.resolve(String.valueOf(partition)));
+            }
+            Files.createFile(complete);
+        }
+        return directory;
+    }
+
+    /** Links the full segment, which the broker only reads, and copies the files that it may change. */
+    private static void link(Path from, Path to) throws IOException {
+        Files.createDirectories(to);
+        try (Stream<Path> files = Files.list(from)) {
+            for (Path file : files.toList()) {
+                if (file.toString().endsWith(".log") && Files.size(file) > 0) {
+                    Files.createLink(to.resolve(file.getFileName()), file);
+                } else {
+                    Files.copy(file, to.resolve(file.getFileName()));
+                }
+            }
+        }
+    }
+
+    private static Path fastestStorage() {
+        return SHARED_MEMORY.canWrite() && SHARED_MEMORY.getUsableSpace() > NEEDED_BYTES
+                ? SHARED_MEMORY.toPath()
+                : Path.of(System.getProperty("java.io.tmpdir"));
+    }
+}

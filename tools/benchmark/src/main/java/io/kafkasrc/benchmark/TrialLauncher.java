@@ -1,0 +1,94 @@
+package io.kafkasrc.benchmark;
+
+import static java.util.stream.Collectors.joining;
+
+import io.kafkasrc.benchmark.job.Contender;
+import io.kafkasrc.benchmark.trial.Outcome;
+import io.kafkasrc.benchmark.trial.TrialOrder;
+import io.kafkasrc.benchmark.workload.Workload;
+import io.kafkasrc.broker.Jdk;
+import java.io.BufferedReader;
+import java.io.File;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.flink.util.InstantiationUtil;
+
+/**
+ * Runs each trial in a fresh JVM.
+ *
+ * @param settings what all trials share
+ * @param jvmOptions more options for every trial's JVM
+ * @param ourProperties more Kafka properties for our connector
+ * @param progress gets what a trial prints
+ */
+record TrialLauncher(
+        TrialOrder.Settings settings,
+        List<String> jvmOptions,
+        Map<String, String> ourProperties,
+        PrintWriter progress) {
+
+    // G1 is what a TaskManager gets by default. Skipping verification only shortens the start.
+    private static final List<String> JVM = List.of(
+            "-Xms2g",
+            "-Xmx2g",
+            "-XX:+UseG1GC",
+            "-XX:+UnlockDiagnosticVMOptions",
+            "-XX:+DebugNonSafepoints",
+            "-XX:-BytecodeVerificationRemote",
+            "--add-opens=java.base/java.lang=ALL-UNNAMED",
+            "--add-opens=java.base/java.util=ALL-UNNAMED");
+
+    Outcome run(Stage stage, Workload workload, Contender contender, boolean checksum)
+            throws IOException, InterruptedException, ClassNotFoundException {
+        Path scratch = stage.newScratchDirectory();
+        Path orderFile = scratch.resolve("order");
+        Path outcomeFile = scratch.resolve("outcome");
+        Path logFile = scratch.resolve("log");
+        Map<String, String> properties = new HashMap<>(stage.clientProperties());
+        if (contender == Contender.OURS) {
+            properties.putAll(ourProperties);
+        }
+        Files.write(
+                orderFile,
+                InstantiationUtil.serializeObject(new TrialOrder(
+                        workload.name(),
+                        contender,
+                        checksum,
+                        properties,
+                        stage.registryUrl(),
+                        scratch.toString(),
+                        settings)));
+
+        List<String> command = new ArrayList<>(List.of(Jdk.program("java")));
+        command.addAll(JVM);
+        command.addAll(jvmOptions);
+        command.addAll(List.of("-cp", classPath(workload), TrialMain.class.getName()));
+        command.addAll(List.of(orderFile.toString(), outcomeFile.toString()));
+        Process process =
+                new ProcessBuilder(command).redirectError(logFile.toFile()).start();
+        try (BufferedReader printed = process.inputReader()) {
+            printed.lines().forEach(line -> progress.println("      " + line));
+        }
+        if (process.waitFor() != 0) {
+            throw new IOException(contender.label() + " failed:\n" + Files.readString(logFile));
+        }
+        return InstantiationUtil.deserializeObject(Files.readAllBytes(outcomeFile), Outcome.class.getClassLoader());
+    }
+
+    /** The registry format's jar holds its own copy of flink-avro, so a trial gets only one of the two. */
+    private static String classPath(Workload workload) {
+        String unwanted = workload.dataset().payload().registrySchema() == null
+                ? "flink-sql-avro-confluent-registry-"
+                : "flink-avro-";
+        return Arrays.stream(System.getProperty("java.class.path").split(File.pathSeparator))
+                .filter(entry -> !new File(entry).getName().startsWith(unwanted))
+                .collect(joining(File.pathSeparator));
+    }
+}

@@ -1,0 +1,46 @@
+package io.kafkasrc.benchmark.trial;
+
+import io.kafkasrc.benchmark.data.Dataset;
+import java.time.Duration;
+
+/** How long trials take, and so how far their figures can be trusted. */
+public enum Effort {
+    FULL(3, 2_500, 5_000, 2_500, 1),
+    QUICK(1, 2_000, 4_000, 2_000, 1),
+    /** Shows only that a workload runs and that its checksums agree. */
+    SMOKE(1, 0, 0, 1, 50);
+
+    private final int rounds;
+    private final int shortestWarmUpMillis;
+    private final int longestWarmUpMillis;
+    private final int measureMillis;
+    private final int dataDivisor;
+
+    Effort(int rounds, int shortestWarmUpMillis, int longestWarmUpMillis, int measureMillis, int dataDivisor) {
+        this.rounds = rounds;
+        this.shortestWarmUpMillis = shortestWarmUpMillis;
+        this.longestWarmUpMillis = longestWarmUpMillis;
+        this.measureMillis = measureMillis;
+        this.dataDivisor = dataDivisor;
+    }
+
+    public int rounds() {
+        return rounds;
+    }
+
+    public Dataset sized(Dataset dataset) {
+        return dataset.shrunk(dataDivisor);
+    }
+
+    Duration shortestWarmUp() {
+        return Duration.ofMillis(shortestWarmUpMillis);
+    }
+
+    Duration longestWarmUp() {
+        return Duration.ofMillis(longestWarmUpMillis);
+    }
+
+    Duration measure() {
+        return Duration.ofMillis(measureMillis);
+    }
+}

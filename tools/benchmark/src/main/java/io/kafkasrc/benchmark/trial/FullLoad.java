@@ -1,0 +1,134 @@
+package io.kafkasrc.benchmark.trial;
+
+import com.sun.management.OperatingSystemMXBean;
+import io.kafkasrc.benchmark.data.Dataset;
+import io.kafkasrc.benchmark.job.Probe;
+import io.kafkasrc.benchmark.job.Read;
+import java.lang.management.ManagementFactory;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.apache.flink.runtime.jobgraph.JobGraph;
+
+/**
+ * Measures a job that reads as fast as it can. The topic lasts only seconds, so the job is run again and again, and
+ * only the middle of each pass counts, once the JVM is warm.
+ */
+public final class FullLoad {
+    // The middle of a pass. Before it the job starts; after it fetching has ended while emitting goes on.
+    private static final double FROM_SHARE = 0.15;
+    private static final double TO_SHARE = 0.9;
+    private static final Duration LONGEST_LEAD_IN = Duration.ofMillis(700);
+
+    private static final Duration POLL = Duration.ofMillis(5);
+    private static final Duration BETWEEN_CHECKPOINTS = Duration.ofMillis(40);
+    private static final Duration PATIENCE = Duration.ofMinutes(3);
+    private static final int BYTES_PER_REPORT = 32 * 1024;
+    private static final OperatingSystemMXBean SYSTEM =
+            (OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean();
+
+    private final Trial trial;
+    private final Consumer<RunningJob> step;
+    private final WarmUp warmUp;
+    private final double valuesPerPass;
+    private long nanos;
+    private long values;
+    private long valuesOfAllPasses;
+    private long cpuNanos;
+    private long allocatedBytes;
+    private long compilerMillis;
+
+    private FullLoad(Trial trial, Consumer<RunningJob> step) {
+        this.trial = trial;
+        this.step = step;
+        warmUp = new WarmUp(trial.effort());
+        Dataset dataset = trial.dataset();
+        valuesPerPass = dataset.committedRecords() * dataset.payload().outputsPerRecord();
+    }
+
+    /** Records a second, and the process's CPU and allocation per record. */
+    public static Map<Figure, Double> throughput(Trial trial) {
+        FullLoad load = new FullLoad(trial, job -> job.idle(POLL));
+        load.runPasses(trial.plan(trial.job(), trial.read(Read.Extent.ENDLESS)));
+        double valuesPerRecord = trial.dataset().payload().outputsPerRecord();
+        double records = load.values / valuesPerRecord;
+        return Map.of(
+                Figure.THROUGHPUT,
+                records * 1e3 / load.nanos,
+                Figure.CPU_PER_RECORD,
+                load.cpuNanos / records,
+                Figure.ALLOCATION,
+                load.allocatedBytes / records,
+                Figure.STOCK_FORMAT,
+                100 * StockFormatCounters.total() * valuesPerRecord / load.valuesOfAllPasses,
+                Figure.COMPILING,
+                load.compilerMillis * 1e8 / load.nanos);
+    }
+
+    /** How long checkpoints take meanwhile. */
+    public static Map<Figure, Double> checkpoints(Trial trial) {
+        List<Double> durations = new ArrayList<>();
+        FullLoad load = new FullLoad(trial, job -> {
+            durations.add(job.checkpoint());
+            job.idle(BETWEEN_CHECKPOINTS);
+        });
+        load.runPasses(trial.plan(trial.job(), trial.read(Read.Extent.ENDLESS)));
+        return Map.of(Figure.CHECKPOINT, Statistics.median(durations));
+    }
+
+    private void runPasses(JobGraph plan) {
+        int valuesPerReport =
+                Math.max(1, BYTES_PER_REPORT / trial.dataset().payload().bytes());
+        trial.profiler().discard();
+        Stopwatch total = new Stopwatch();
+        while (values == 0 || nanos < trial.effort().measure().toNanos()) {
+            if (total.hasReached(PATIENCE)) {
+                throw new IllegalStateException("The topic is read too quickly to measure anything.");
+            }
+            try (RunningJob job = trial.start(plan, valuesPerReport)) {
+                leadIn(job);
+                if (hasLoad()) {
+                    measure(job);
+                }
+            }
+            valuesOfAllPasses += Probe.count();
+        }
+    }
+
+    private void leadIn(RunningJob job) {
+        job.awaitCount(1);
+        Stopwatch flowing = new Stopwatch();
+        job.await(() -> Probe.count() >= FROM_SHARE * valuesPerPass || flowing.hasReached(LONGEST_LEAD_IN));
+        warmUp.add(flowing.nanos());
+        while (hasLoad() && !warmUp.isOver()) {
+            Stopwatch idled = new Stopwatch();
+            job.idle(POLL);
+            warmUp.add(idled.nanos());
+        }
+    }
+
+    private void measure(RunningJob job) {
+        trial.profiler().resume();
+        Duration wanted = trial.effort().measure().minusNanos(nanos);
+        ThreadMeter allocation = ThreadMeter.allocatedBytes();
+        compilerMillis -= WarmUp.compilerMillis();
+        cpuNanos -= SYSTEM.getProcessCpuTime();
+        values -= Probe.count();
+        Stopwatch measured = new Stopwatch();
+        do {
+            step.accept(job);
+        } while (hasLoad() && !measured.hasReached(wanted));
+        nanos += measured.nanos();
+        values += Probe.count();
+        cpuNanos += SYSTEM.getProcessCpuTime();
+        compilerMillis += WarmUp.compilerMillis();
+        allocatedBytes += allocation.used();
+        trial.profiler().pause();
+    }
+
+    private boolean hasLoad() {
+        return Probe.count() < TO_SHARE * valuesPerPass;
+    }
+}
