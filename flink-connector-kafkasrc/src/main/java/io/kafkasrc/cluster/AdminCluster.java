@@ -2,7 +2,9 @@ package io.kafkasrc.cluster;
 
 import io.kafkasrc.api.KafkaSubscriber;
 import io.kafkasrc.config.ClientProperties;
+import io.kafkasrc.fetch.RecordSampler;
 import io.kafkasrc.plan.TopicInfo;
+import io.kafkasrc.state.Fingerprint;
 import io.kafkasrc.state.SourceException;
 import io.kafkasrc.state.TopicIds;
 import java.util.Collection;
@@ -26,6 +28,7 @@ import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.consumer.OffsetAndTimestamp;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaFuture;
+import org.apache.kafka.common.Node;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.TopicPartitionInfo;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
@@ -79,6 +82,35 @@ public final class AdminCluster implements Cluster {
     }
 
     @Override
+    public Answers<String, TopicInfo> describeOnEveryBroker(Collection<String> topics) {
+        return callForAll(topics, () -> {
+            Collection<Node> brokers = await(admin.client().describeCluster().nodes());
+            return BrokerPoll.take(admin.settings().forFetching("check"), brokers, topics, admin.timeout());
+        });
+    }
+
+    @Override
+    public Answers<TopicPartition, Fingerprint> fingerprints(Map<TopicPartition, Long> offsets) {
+        return callForAll(offsets.keySet(), () -> {
+            Answers<TopicPartition, Fingerprint> found = new Answers<>(new HashMap<>(), new HashMap<>());
+            Set<TopicPartition> read = RecordSampler.read(
+                    properties,
+                    offsets,
+                    1,
+                    admin.timeout(),
+                    record -> found.values()
+                            .put(new TopicPartition(record.topic(), record.partition()), Fingerprint.of(record)));
+            offsets.keySet().stream()
+                    .filter(partition -> !read.contains(partition))
+                    .forEach(partition -> found.failures()
+                            .put(
+                                    partition,
+                                    ClusterException.explained(partition + " could not be read in time.", null)));
+            return found;
+        });
+    }
+
+    @Override
     public Answers<TopicPartition, Long> logStarts(Collection<TopicPartition> partitions) {
         return listOffsets(
                 partitions, p -> OffsetSpec.earliest(), IsolationLevel.READ_UNCOMMITTED, ListOffsetsResultInfo::offset);
@@ -121,22 +153,18 @@ public final class AdminCluster implements Cluster {
     @Override
     public Answers<TopicPartition, Long> committed(Collection<TopicPartition> partitions) {
         String group = groupId();
-        try {
+        return callForAll(partitions, () -> {
             // Naming the partitions makes a missing permission an error, where asking for all would hide their commits.
-            var spec = new ListConsumerGroupOffsetsSpec().topicPartitions(partitions);
+            var request = Map.of(group, new ListConsumerGroupOffsetsSpec().topicPartitions(partitions));
             Map<TopicPartition, Long> offsets = new HashMap<>();
-            call(() -> await(admin.client()
-                            .listConsumerGroupOffsets(Map.of(group, spec))
-                            .partitionsToOffsetAndMetadata(group)))
+            await(admin.client().listConsumerGroupOffsets(request).partitionsToOffsetAndMetadata(group))
                     .forEach((partition, commit) -> {
                         if (commit != null) {
                             offsets.put(partition, commit.offset());
                         }
                     });
             return new Answers<>(offsets, Map.of());
-        } catch (ClusterException e) {
-            return Answers.failed(partitions, e);
-        }
+        });
     }
 
     @Override
@@ -168,26 +196,29 @@ public final class AdminCluster implements Cluster {
     /** Sends one request, and collects its answer for each key. */
     private <K, R, V> Answers<K, V> callForEach(
             Collection<K> keys, Callable<Function<K, KafkaFuture<R>>> request, Function<R, @Nullable V> convert) {
-        if (keys.isEmpty()) {
-            return new Answers<>(Map.of(), Map.of());
-        }
-        try {
-            return call(() -> {
-                Function<K, KafkaFuture<R>> futures = request.call();
-                long deadline = deadline();
-                Answers<K, V> answers = new Answers<>(new HashMap<>(), new HashMap<>());
-                for (K key : keys) {
-                    try {
-                        V value = convert.apply(await(futures.apply(key), deadline));
-                        if (value != null) {
-                            answers.values().put(key, value);
-                        }
-                    } catch (ExecutionException e) {
-                        answers.failures().put(key, trouble(e));
+        return callForAll(keys, () -> {
+            Function<K, KafkaFuture<R>> futures = request.call();
+            long deadline = deadline();
+            Answers<K, V> answers = new Answers<>(new HashMap<>(), new HashMap<>());
+            // One failure usually stands for many keys, and is not worth a stack trace for each.
+            Map<String, ClusterException> troubles = new HashMap<>();
+            for (K key : keys) {
+                try {
+                    V value = convert.apply(await(futures.apply(key), deadline));
+                    if (value != null) {
+                        answers.values().put(key, value);
                     }
+                } catch (ExecutionException e) {
+                    answers.failures().put(key, troubles.computeIfAbsent(e.toString(), text -> trouble(e)));
                 }
-                return answers;
-            });
+            }
+            return answers;
+        });
+    }
+
+    private <K, V> Answers<K, V> callForAll(Collection<K> keys, Callable<Answers<K, V>> request) {
+        try {
+            return keys.isEmpty() ? new Answers<>(Map.of(), Map.of()) : call(request);
         } catch (ClusterException e) {
             return Answers.failed(keys, e);
         }

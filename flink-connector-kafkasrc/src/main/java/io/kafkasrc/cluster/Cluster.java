@@ -2,6 +2,7 @@ package io.kafkasrc.cluster;
 
 import io.kafkasrc.api.KafkaSubscriber;
 import io.kafkasrc.plan.TopicInfo;
+import io.kafkasrc.state.Fingerprint;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Set;
@@ -25,6 +26,12 @@ public interface Cluster extends AutoCloseable {
 
     /** What any one broker says of each topic, which may be out of date. */
     Answers<String, TopicInfo> describe(Collection<String> topics);
+
+    /** What every live broker says of each topic. Where one is silent or they disagree, that is a failure. */
+    Answers<String, TopicInfo> describeOnEveryBroker(Collection<String> topics);
+
+    /** The first record at or after each offset, where the log has that offset and such a record. */
+    Answers<TopicPartition, Fingerprint> fingerprints(Map<TopicPartition, Long> offsets);
 
     /** The offset of each partition's first record. */
     Answers<TopicPartition, Long> logStarts(Collection<TopicPartition> partitions);

@@ -10,9 +10,25 @@ import org.jspecify.annotations.Nullable;
 public final class ClusterException extends SourceException {
     private static final long serialVersionUID = 1L;
 
-    /** Trouble that {@code cause} revealed, if anything did. */
-    public ClusterException(String message, @Nullable Throwable cause) {
+    private final boolean explained;
+
+    /** Trouble that {@code cause} revealed, and that needs a diagnosis. */
+    public ClusterException(String message, Throwable cause) {
+        this(message, cause, false);
+    }
+
+    private ClusterException(String message, @Nullable Throwable cause, boolean explained) {
         super(message, cause);
+        this.explained = explained;
+    }
+
+    /** Trouble whose message says all that is known. */
+    static ClusterException explained(String message, @Nullable Throwable cause) {
+        return new ClusterException(message, cause, true);
+    }
+
+    boolean isExplained() {
+        return explained;
     }
 
     /** Whether the cluster refused the credentials or a permission. */

@@ -38,6 +38,9 @@ final class Diagnosis {
             return cluster + " refused access: " + rootMessage(trouble)
                     + " The source needs Describe and Read on its topics, and on its group if it has one.";
         }
+        if (trouble.isExplained()) {
+            return String.valueOf(trouble.getMessage());
+        }
         if (trouble.isCausedBy(TimeoutException.class)
                 || trouble.isCausedBy(java.util.concurrent.TimeoutException.class)) {
             return ofSilence(cluster, settings);

@@ -67,7 +67,7 @@ public final class OffsetLookup {
     /** Looks up what it can of {@code splits}, without waiting for those in {@code leaderless}. */
     public Result resolve(Collection<Split> splits, Set<TopicPartition> leaderless) {
         leaderless.forEach(
-                partition -> failures.put(partition, new ClusterException(partition + " has no leader.", null)));
+                partition -> failures.put(partition, ClusterException.explained(partition + " has no leader.", null)));
         for (Split split : splits) {
             starts.put(split.partition(), split.position().next());
             if (split.stop() != null) {

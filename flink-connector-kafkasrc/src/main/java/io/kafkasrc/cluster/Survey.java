@@ -1,12 +1,14 @@
 package io.kafkasrc.cluster;
 
 import io.kafkasrc.api.OnMissingTopic;
+import io.kafkasrc.api.OnTopicReplaced;
 import io.kafkasrc.config.SourceSettings;
 import io.kafkasrc.config.Subscription;
 import io.kafkasrc.plan.ClusterView;
 import io.kafkasrc.plan.Holdings;
 import io.kafkasrc.plan.Scope;
 import io.kafkasrc.plan.TopicInfo;
+import io.kafkasrc.plan.Verdict;
 import io.kafkasrc.state.EnumeratorState;
 import io.kafkasrc.state.Fingerprint;
 import io.kafkasrc.state.TopicState;
@@ -29,7 +31,7 @@ public record Survey(ClusterView view, List<ClusterException> troubles) {
     /** Asks {@code cluster} about the topics that are subscribed to or in {@code state}. */
     public static Survey take(Cluster cluster, SourceSettings settings, EnumeratorState state, Holdings holdings) {
         try {
-            return new Surveyor(cluster, settings, state).take();
+            return new Surveyor(cluster, settings, state).take(holdings);
         } catch (ClusterException e) {
             return new Survey(ClusterView.SILENT, List.of(e));
         }
@@ -48,7 +50,7 @@ public record Survey(ClusterView view, List<ClusterException> troubles) {
             this.state = state;
         }
 
-        Survey take() {
+        Survey take(Holdings holdings) {
             Subscription subscription = settings.scan().subscription();
             Set<TopicPartition> chosen = subscription instanceof Subscription.Custom custom
                     ? cluster.choosePartitions(custom.subscriber())
@@ -63,10 +65,10 @@ public record Survey(ClusterView view, List<ClusterException> troubles) {
                     .toList();
             if (!surprises.isEmpty()) {
                 surprises.forEach(topics::remove);
-                record(cluster.describe(surprises));
+                record(cluster.describeOnEveryBroker(surprises));
             }
             boolean complete = troubles.isEmpty();
-            Map<TopicPartition, Optional<Fingerprint>> samples = Map.of();
+            Map<TopicPartition, Optional<Fingerprint>> samples = sample(holdings);
             return new Survey(new ClusterView(topics, complete, chosen, namesToSuggest(scope), samples), troubles);
         }
 
@@ -103,6 +105,29 @@ public record Survey(ClusterView view, List<ClusterException> troubles) {
                     || known.isReplacedBy(info.id())
                     || (known.id() == null
                             && known.generations().keySet().stream().anyMatch(number -> number >= info.partitions()));
+        }
+
+        private Map<TopicPartition, Optional<Fingerprint>> sample(Holdings holdings) {
+            Map<TopicPartition, Long> offsets = new HashMap<>();
+            if (settings.policies().onTopicReplaced() == OnTopicReplaced.VERIFY) {
+                topics.forEach((name, info) -> {
+                    TopicState known = state.topics().get(name);
+                    if (known != null && info.exists() && known.isReplacedBy(info.id())) {
+                        holdings.of(name).ifPresent(splits -> offsets.putAll(Verdict.offsetsToSample(splits, info)));
+                    }
+                });
+            }
+            if (offsets.isEmpty()) {
+                return Map.of();
+            }
+            Answers<TopicPartition, Fingerprint> found = cluster.fingerprints(offsets);
+            troubles.addAll(found.failures().values());
+            Map<TopicPartition, Optional<Fingerprint>> samples = new HashMap<>();
+            offsets.keySet().stream()
+                    .filter(partition -> !found.failures().containsKey(partition))
+                    .forEach(partition -> samples.put(
+                            partition, Optional.ofNullable(found.values().get(partition))));
+            return samples;
         }
 
         private Set<String> namesToSuggest(Scope scope) {

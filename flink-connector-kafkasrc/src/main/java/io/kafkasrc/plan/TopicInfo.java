@@ -1,5 +1,6 @@
 package io.kafkasrc.plan;
 
+import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +16,11 @@ public record TopicInfo(@Nullable UUID id, int partitions, Set<Integer> leaderle
 
     /** The answer for a topic that does not exist. */
     public static final TopicInfo ABSENT = new TopicInfo(null, 0, Set.of());
+
+    /** Whether {@code other} has the same id and size, whoever leads its partitions. */
+    public boolean isSameTopicAs(TopicInfo other) {
+        return Objects.equals(id, other.id) && partitions == other.partitions;
+    }
 
     /** Whether there is such a topic. */
     public boolean exists() {
