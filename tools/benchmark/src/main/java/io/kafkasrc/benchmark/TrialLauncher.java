@@ -36,8 +36,10 @@ record TrialLauncher(
 
     // G1 is what a TaskManager gets by default. Skipping verification only shortens the start.
     private static final List<String> JVM = List.of(
-            "-Xms2g",
-            "-Xmx2g",
+            "-Xms1g",
+            "-Xmx1g",
+            "-XX:+AlwaysPreTouch",
+            "-XX:-UseDynamicNumberOfCompilerThreads",
             "-XX:+UseG1GC",
             "-XX:+UnlockDiagnosticVMOptions",
             "-XX:+DebugNonSafepoints",

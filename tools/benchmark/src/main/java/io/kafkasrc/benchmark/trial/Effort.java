@@ -5,8 +5,8 @@ import java.time.Duration;
 
 /** How long trials take, and so how far their figures can be trusted. */
 public enum Effort {
-    FULL(3, 2_500, 5_000, 2_500, 1),
-    QUICK(1, 2_000, 4_000, 2_000, 1),
+    FULL(3, 2_500, 4_000, 2_000, 1),
+    QUICK(1, 2_000, 3_000, 1_500, 1),
     /** Shows only that a workload runs and that its checksums agree. */
     SMOKE(1, 0, 0, 1, 50);
 

@@ -6,7 +6,7 @@ public enum Figure {
     CPU_PER_RECORD("CPU per record", "ns"),
     ALLOCATION("allocation per record", "bytes"),
     STOCK_FORMAT("handed to the stock format", "%"),
-    COMPILING("time spent compiling", "%"),
+    COMPILING("compiler's share of CPU", "%"),
     DURATION("from running to finished", "ms"),
     FIRST_RECORD("from building the job to its first record", "ms"),
     LATENCY_P50("latency, p50", "ms"),

@@ -1,10 +1,8 @@
 package io.kafkasrc.benchmark.trial;
 
-import com.sun.management.OperatingSystemMXBean;
 import io.kafkasrc.benchmark.data.Dataset;
 import io.kafkasrc.benchmark.job.Probe;
 import io.kafkasrc.benchmark.job.Read;
-import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,8 +24,6 @@ public final class FullLoad {
     private static final Duration BETWEEN_CHECKPOINTS = Duration.ofMillis(40);
     private static final Duration PATIENCE = Duration.ofMinutes(3);
     private static final int BYTES_PER_REPORT = 32 * 1024;
-    private static final OperatingSystemMXBean SYSTEM =
-            (OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean();
 
     private final Trial trial;
     private final Consumer<RunningJob> step;
@@ -36,9 +32,8 @@ public final class FullLoad {
     private long nanos;
     private long values;
     private long valuesOfAllPasses;
-    private long cpuNanos;
+    private CpuTime cpu = CpuTime.NONE;
     private long allocatedBytes;
-    private long compilerMillis;
 
     private FullLoad(Trial trial, Consumer<RunningJob> step) {
         this.trial = trial;
@@ -58,13 +53,13 @@ public final class FullLoad {
                 Figure.THROUGHPUT,
                 records * 1e3 / load.nanos,
                 Figure.CPU_PER_RECORD,
-                load.cpuNanos / records,
+                (load.cpu.process() - load.cpu.compiler()) / records,
                 Figure.ALLOCATION,
                 load.allocatedBytes / records,
                 Figure.STOCK_FORMAT,
                 100 * StockFormatCounters.total() * valuesPerRecord / load.valuesOfAllPasses,
                 Figure.COMPILING,
-                load.compilerMillis * 1e8 / load.nanos);
+                100 * load.cpu.compilerShare());
     }
 
     /** How long checkpoints take meanwhile. */
@@ -110,11 +105,11 @@ public final class FullLoad {
     }
 
     private void measure(RunningJob job) {
+        CompilerThreads.giveWay();
         trial.profiler().resume();
         Duration wanted = trial.effort().measure().minusNanos(nanos);
         ThreadMeter allocation = ThreadMeter.allocatedBytes();
-        compilerMillis -= WarmUp.compilerMillis();
-        cpuNanos -= SYSTEM.getProcessCpuTime();
+        CpuTime cpuBefore = CpuTime.soFar();
         values -= Probe.count();
         Stopwatch measured = new Stopwatch();
         do {
@@ -122,8 +117,7 @@ public final class FullLoad {
         } while (hasLoad() && !measured.hasReached(wanted));
         nanos += measured.nanos();
         values += Probe.count();
-        cpuNanos += SYSTEM.getProcessCpuTime();
-        compilerMillis += WarmUp.compilerMillis();
+        cpu = cpu.plus(CpuTime.soFar().minus(cpuBefore));
         allocatedBytes += allocation.used();
         trial.profiler().pause();
     }

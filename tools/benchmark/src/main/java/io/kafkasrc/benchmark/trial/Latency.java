@@ -29,6 +29,7 @@ public final class Latency {
             job.awaitCount(1);
             // At this rate the compiler takes longer to see which code is hot.
             job.idle(trial.effort().longestWarmUp().multipliedBy(2));
+            CompilerThreads.giveWay();
             int from = (int) Probe.count();
             job.idle(SHORTEST_RUN.plus(trial.effort().measure().multipliedBy(2)));
             int to = (int) Probe.count();

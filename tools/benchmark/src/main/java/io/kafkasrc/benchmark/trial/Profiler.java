@@ -61,7 +61,7 @@ final class Profiler {
         System.out.println("All stacks: " + base + ".txt and .html");
     }
 
-    /** Summarises lines of the form {@code [thread tid=1];outer;inner 12}, in percent of all samples. */
+    /** Summarises lines of the form {@code [thread tid=1];outer;inner 12}, in percent of all samples. The JIT compiler is not shown. */
     static String topFrames(String stacks) {
         Map<String, Long> threads = new HashMap<>();
         Map<String, Map<String, Long>> frames = new HashMap<>();
@@ -77,7 +77,8 @@ final class Profiler {
                 100.0 / threads.values().stream().mapToLong(Long::longValue).sum();
         StringBuilder text = new StringBuilder();
         for (Map.Entry<String, Long> thread : largestFirst(threads)) {
-            if (thread.getValue() * percent >= SMALLEST_THREAD_PERCENT) {
+            if (thread.getValue() * percent >= SMALLEST_THREAD_PERCENT
+                    && !thread.getKey().contains("CompilerThre")) {
                 text.append("%5.1f%% %s%n".formatted(thread.getValue() * percent, thread.getKey()));
                 largestFirst(frames.getOrDefault(thread.getKey(), Map.of())).stream()
                         .limit(FRAMES_SHOWN)

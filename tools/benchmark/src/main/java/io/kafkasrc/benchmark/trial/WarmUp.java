@@ -1,9 +1,8 @@
 package io.kafkasrc.benchmark.trial;
 
-import java.lang.management.ManagementFactory;
 import java.time.Duration;
 
-/** Decides when a JVM is warm: once records have flowed for a while and the compiler has gone quiet. */
+/** Decides when a JVM is warm: once records have flowed for a while and the compiler has gone quiet, or for a longer while. */
 final class WarmUp {
     private static final Duration LOOK_BACK = Duration.ofMillis(500);
     private static final double QUIET_SHARE = 0.1;
@@ -11,15 +10,11 @@ final class WarmUp {
     private final Effort effort;
     private Duration flowed = Duration.ZERO;
     private Duration flowedAtLastLook = Duration.ZERO;
-    private long compiledAtLastLook = compilerMillis();
+    private CpuTime cpuAtLastLook = CpuTime.soFar();
     private boolean quiet;
 
     WarmUp(Effort effort) {
         this.effort = effort;
-    }
-
-    static long compilerMillis() {
-        return ManagementFactory.getCompilationMXBean().getTotalCompilationTime();
     }
 
     /** Notes that records flowed for this long. */
@@ -27,9 +22,9 @@ final class WarmUp {
         flowed = flowed.plusNanos(nanos);
         Duration sinceLastLook = flowed.minus(flowedAtLastLook);
         if (sinceLastLook.compareTo(LOOK_BACK) >= 0) {
-            long compiled = compilerMillis();
-            quiet = (double) (compiled - compiledAtLastLook) < QUIET_SHARE * (double) sinceLastLook.toMillis();
-            compiledAtLastLook = compiled;
+            CpuTime cpu = CpuTime.soFar();
+            quiet = cpu.minus(cpuAtLastLook).compilerShare() < QUIET_SHARE;
+            cpuAtLastLook = cpu;
             flowedAtLastLook = flowed;
         }
     }

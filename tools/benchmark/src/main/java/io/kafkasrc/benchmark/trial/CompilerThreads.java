@@ -1,0 +1,62 @@
+package io.kafkasrc.benchmark.trial;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * The JIT compiler's threads, of which a trial has a fixed number. Long after the hot code is compiled they stay busy
+ * with code that hardly matters, which a job of hours does not feel and one of seconds does.
+ *
+ * <p>They are found through {@code /proc}. Where the system has none, they count as part of the job.
+ */
+final class CompilerThreads {
+    private static final List<File> THREADS = find();
+
+    private static boolean yielding;
+
+    private CompilerThreads() {}
+
+    static long cpuNanos() {
+        return THREADS.stream()
+                .mapToLong(thread -> Long.parseLong(read(thread, "schedstat").split(" ", 2)[0]))
+                .sum();
+    }
+
+    /** From now on they get only the CPU time that the job and the broker leave. */
+    static void giveWay() {
+        if (yielding || THREADS.isEmpty()) {
+            return;
+        }
+        yielding = true;
+        List<String> command = new ArrayList<>(List.of("renice", "-n", "19", "-p"));
+        THREADS.forEach(thread -> command.add(thread.getName()));
+        try {
+            Process renice = new ProcessBuilder(command)
+                    .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+                    .start();
+            if (renice.onExit().join().exitValue() != 0) {
+                throw new IOException("renice failed");
+            }
+        } catch (IOException e) {
+            System.out.println("The compiler keeps its priority, which may lower the figures: " + e.getMessage());
+        }
+    }
+
+    private static List<File> find() {
+        File[] threads = new File("/proc/self/task")
+                .listFiles(thread -> read(thread, "comm").matches("C[12] CompilerThre.*"));
+        return threads == null ? List.of() : List.of(threads);
+    }
+
+    private static String read(File thread, String name) {
+        try {
+            return Files.readString(Path.of(thread.getPath(), name)).strip();
+        } catch (IOException threadEnded) {
+            return "0";
+        }
+    }
+}
