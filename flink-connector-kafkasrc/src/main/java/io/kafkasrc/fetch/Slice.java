@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A run of fetched batches, which holds on to its buffer until it is released. */
 public final class Slice implements Delivery {
-    private static final Unpacked CLAIMED = new Unpacked(new Buffer(new byte[0], unused -> {}), 0);
+    private static final Unpacked CLAIMED = new Unpacked(new Buffer(new byte[0], unused -> {}), 0, 0);
 
     private final Feed feed;
     private final Buffer fetched;
@@ -20,7 +20,7 @@ public final class Slice implements Delivery {
 
     private @Nullable Unpacked taken;
 
-    private record Unpacked(Buffer buffer, int size) {}
+    private record Unpacked(Buffer buffer, int start, int size) {}
 
     Slice(Feed feed, Buffer fetched, Run run, long fetchedAt) {
         this.feed = feed;
@@ -56,7 +56,7 @@ public final class Slice implements Delivery {
             claim();
             size = taken != null ? taken.size() : unpacker.unpackOrFail(feed.partition(), data, run);
             data = taken != null ? taken.buffer().array : unpacker.array();
-            start = 0;
+            start = taken != null ? taken.start() : 0;
         }
         cursor.reset(feed.partition(), data, start, start + size, run.fromOffset(), run.nextOffset());
         return size;
@@ -91,8 +91,8 @@ public final class Slice implements Delivery {
     }
 
     /** Offers the unpacked form, which is released at once if the reader got here first. */
-    void offer(Buffer buffer, int size) {
-        if (!unpacked.compareAndSet(null, new Unpacked(buffer, size))) {
+    void offer(Buffer buffer, int start, int size) {
+        if (!unpacked.compareAndSet(null, new Unpacked(buffer, start, size))) {
             buffer.release();
         }
     }

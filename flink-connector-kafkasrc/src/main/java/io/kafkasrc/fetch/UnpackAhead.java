@@ -4,6 +4,7 @@ import io.kafkasrc.batch.CorruptBatchException;
 import io.kafkasrc.batch.Unpacker;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Decompresses delivered slices in the I/O thread's spare time, a little ahead of the reader. The reader never waits for
@@ -22,6 +23,11 @@ final class UnpackAhead {
     private final BufferPool pool;
     private final int maxSliceBytes;
     private final Unpacker unpacker;
+
+    /** Batches share a buffer: going to the pool for each would cost the reader a tenth of its time. */
+    private @Nullable Buffer chunk;
+
+    private int chunkUsed;
 
     UnpackAhead(BufferPool pool) {
         this.pool = pool;
@@ -48,11 +54,20 @@ final class UnpackAhead {
         for (int done = 0; done < STEP_BYTES; ) {
             skipClaimed();
             if (waiting.isEmpty() || pool.used() + 2L * maxSliceBytes > pool.budget()) {
+                releaseChunk();
                 return false;
             }
             done += unpack(waiting.remove());
         }
         return true;
+    }
+
+    private void releaseChunk() {
+        if (chunk != null) {
+            chunk.release();
+        }
+        chunk = null;
+        chunkUsed = 0;
     }
 
     private void skipClaimed() {
@@ -74,9 +89,13 @@ final class UnpackAhead {
         if (size == Unpacker.TOO_LARGE) {
             return STEP_BYTES;
         }
-        Buffer buffer = pool.take(size);
-        System.arraycopy(unpacker.array(), 0, buffer.array, 0, size);
-        slice.offer(buffer, size);
+        if (chunk == null || chunk.array.length - chunkUsed < size) {
+            releaseChunk();
+            chunk = pool.take(Math.max(size, Math.min(STEP_BYTES, maxSliceBytes)));
+        }
+        System.arraycopy(unpacker.array(), 0, chunk.array, chunkUsed, size);
+        slice.offer(chunk.share(), chunkUsed, size);
+        chunkUsed += size;
         if (slice.isClaimed()) {
             for (int i = 0; i < LEAD; i++) {
                 waiting.poll();
