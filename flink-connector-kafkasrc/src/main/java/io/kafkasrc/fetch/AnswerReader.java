@@ -115,6 +115,10 @@ final class AnswerReader {
             // A follower may only be behind, so its verdict of loss is put to the leader like any other error.
             if (kind == Outcome.Kind.DENIED) {
                 troubles.denied(partition.topic(), "READ");
+            } else if (!lost) {
+                String error = news.outcome().name();
+                troubles.warn(
+                        error, "Broker " + track.source() + " cannot serve " + partition + " now: " + error + ".");
             }
             track.lose(kind == Outcome.Kind.UNKNOWN);
             track.retryAt = now + options.retryMillis();
