@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.kafkasrc.api.Assignment;
 import io.kafkasrc.api.KafkaRecordDeserializationSchema;
 import io.kafkasrc.api.KafkaSubscriber;
+import io.kafkasrc.api.NoStoppingOffsetsInitializer;
 import io.kafkasrc.api.OffsetsInitializer;
 import io.kafkasrc.api.OnBadRecord;
 import io.kafkasrc.api.OnDataLoss;
@@ -12,12 +13,14 @@ import io.kafkasrc.api.OnMissingTopic;
 import io.kafkasrc.api.OnTopicReplaced;
 import io.kafkasrc.api.RecordDecoder;
 import io.kafkasrc.api.ScanFilter;
+import io.kafkasrc.api.StandardSubscriber;
 import io.kafkasrc.config.ClientProperties;
 import io.kafkasrc.config.ClientSettings;
 import io.kafkasrc.config.PropertyRules;
 import io.kafkasrc.config.SettingsRules;
 import io.kafkasrc.config.SourceSettings;
 import io.kafkasrc.config.Subscription;
+import io.kafkasrc.serde.RewritingDecoder;
 import java.io.Serializable;
 import java.time.Duration;
 import java.util.HashMap;
@@ -100,6 +103,13 @@ public final class KafkaSourceBuilder<T> {
 
     /** Reads the partitions that {@code subscriber} returns. */
     public KafkaSourceBuilder<T> setKafkaSubscriber(KafkaSubscriber subscriber) {
+        if (subscriber instanceof StandardSubscriber.Topics topics) {
+            return setTopics(topics.names());
+        } else if (subscriber instanceof StandardSubscriber.Matching matching) {
+            return setTopicPattern(matching.pattern());
+        } else if (subscriber instanceof StandardSubscriber.Partitions fixed) {
+            return setPartitions(fixed.partitions());
+        }
         return subscribe(new Subscription.Custom(requireNonNull(subscriber, "the subscriber is null")));
     }
 
@@ -127,7 +137,8 @@ public final class KafkaSourceBuilder<T> {
 
     /** Stops at these offsets, but runs as a streaming source until then. */
     public KafkaSourceBuilder<T> setUnbounded(OffsetsInitializer offsets) {
-        stop = requireNonNull(offsets, "the stopping offsets are null");
+        requireNonNull(offsets, "the stopping offsets are null");
+        stop = offsets instanceof NoStoppingOffsetsInitializer ? null : offsets;
         boundedness = Boundedness.CONTINUOUS_UNBOUNDED;
         return this;
     }
@@ -293,6 +304,9 @@ public final class KafkaSourceBuilder<T> {
                 partial ? new SourceSettings.Commits(false, null) : PropertyRules.commits(client),
                 clientProperties);
         SettingsRules.check(settings, client);
-        return new KafkaSource<>(settings, decoder);
+        // A projection is given what the deserializers of the properties make, so it has applied them already.
+        return new KafkaSource<>(
+                settings,
+                decoder instanceof ProjectingDecoder ? decoder : RewritingDecoder.around(decoder, properties));
     }
 }

@@ -37,8 +37,8 @@ final class ProjectingDecoder<K, V, T> implements RecordDecoder<T> {
 
     @Override
     public void open(InitializationContext context) {
-        keys = KafkaDeserializers.create(keyClass, config, true, context);
-        values = KafkaDeserializers.create(valueClass, config, false, context);
+        keys = KafkaDeserializers.ofConsumer(keyClass, config, true, context);
+        values = KafkaDeserializers.ofConsumer(valueClass, config, false, context);
     }
 
     @Override

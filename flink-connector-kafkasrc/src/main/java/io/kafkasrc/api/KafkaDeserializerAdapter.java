@@ -28,7 +28,7 @@ final class KafkaDeserializerAdapter<T> implements KafkaRecordDeserializationSch
 
     @Override
     public void open(InitializationContext context) {
-        deserializer = KafkaDeserializers.create(type, config, false, context);
+        deserializer = KafkaDeserializers.forValues(type, config, context);
     }
 
     @Override

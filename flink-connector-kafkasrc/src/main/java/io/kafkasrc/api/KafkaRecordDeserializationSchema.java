@@ -40,4 +40,9 @@ public interface KafkaRecordDeserializationSchema<T> extends RecordDecoder<T> {
             Class<D> deserializer, Map<String, String> config) {
         return new KafkaDeserializerAdapter<>(deserializer, config);
     }
+
+    /** Reads records with a schema that was written for {@code FlinkKafkaConsumer}. */
+    static <V> KafkaRecordDeserializationSchema<V> of(KafkaDeserializationSchema<V> schema) {
+        return new KafkaSchemaAdapter<>(schema);
+    }
 }

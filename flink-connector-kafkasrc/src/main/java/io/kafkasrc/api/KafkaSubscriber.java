@@ -1,7 +1,10 @@
 package io.kafkasrc.api;
 
 import java.io.Serializable;
+import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
+import org.apache.kafka.clients.admin.AdminClient;
 import org.apache.kafka.common.TopicPartition;
 
 /** Chooses the partitions to read, for cases that topics, a pattern or a fixed set do not cover. */
@@ -12,5 +15,20 @@ public interface KafkaSubscriber extends Serializable {
      * The partitions to read now. Called on the JobManager at start and at each discovery. A partition that it stops
      * returning keeps being read, because silence may only mean that a broker is down.
      */
-    Set<TopicPartition> getSubscribedTopicPartitions(org.apache.kafka.clients.admin.AdminClient admin);
+    Set<TopicPartition> getSubscribedTopicPartitions(AdminClient admin);
+
+    /** Every partition of these topics. */
+    static KafkaSubscriber getTopicListSubscriber(List<String> topics) {
+        return new StandardSubscriber.Topics(List.copyOf(topics));
+    }
+
+    /** Every partition of the topics whose whole name matches. */
+    static KafkaSubscriber getTopicPatternSubscriber(Pattern pattern) {
+        return new StandardSubscriber.Matching(pattern);
+    }
+
+    /** Exactly these partitions. */
+    static KafkaSubscriber getPartitionSetSubscriber(Set<TopicPartition> partitions) {
+        return new StandardSubscriber.Partitions(Set.copyOf(partitions));
+    }
 }

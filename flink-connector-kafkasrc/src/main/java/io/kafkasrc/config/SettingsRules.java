@@ -8,6 +8,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +28,9 @@ public final class SettingsRules {
         checkSubscription(settings.scan().subscription());
         checkOffsets(settings.scan().start(), "start", settings.scan().subscription(), client);
         OffsetsInitializer stop = settings.scan().stop();
+        require(
+                stop != null || settings.scan().boundedness() != Boundedness.BOUNDED,
+                "setBounded needs offsets to stop at, such as OffsetsInitializer.latest().");
         if (stop != null) {
             checkOffsets(stop, "stop", settings.scan().subscription(), client);
             require(
