@@ -3,15 +3,12 @@ package io.kafkasrc.table;
 import io.kafkasrc.KafkaSourceBuilder;
 import io.kafkasrc.table.pushdown.Bounds;
 import io.kafkasrc.table.pushdown.PlannedBounds;
-import io.kafkasrc.table.rows.Metadata;
+import io.kafkasrc.table.pushdown.RemainingFilters;
 import java.util.List;
-import java.util.Map;
-import org.apache.flink.table.catalog.Column;
 import org.apache.flink.table.connector.source.abilities.SupportsFilterPushDown;
 import org.apache.flink.table.connector.source.abilities.SupportsLimitPushDown;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.expressions.ResolvedExpression;
-import org.apache.flink.table.types.DataType;
 
 /** A scan of inserts that also does not fetch the records that the query's filter or limit would drop. */
 final class PruningTableSource extends ProjectingTableSource implements SupportsFilterPushDown, SupportsLimitPushDown {
@@ -23,29 +20,12 @@ final class PruningTableSource extends ProjectingTableSource implements Supports
         super(table);
     }
 
-    /**
-     * Offers the timestamp as nullable if the table declares it so. Otherwise Flink casts it, wraps the cast once a
-     * watermark is on the column, and then keeps every filter on it from us.
-     */
-    @Override
-    public Map<String, DataType> listReadableMetadata() {
-        Map<String, DataType> types = super.listReadableMetadata();
-        types.computeIfPresent(
-                Metadata.TIMESTAMP.key(),
-                (key, type) -> Metadata.TIMESTAMP
-                        .columnIn(table.schema())
-                        .map(Column::getDataType)
-                        .filter(type.nullable()::equals)
-                        .orElse(type));
-        return types;
-    }
-
     @Override
     public Result applyFilters(List<ResolvedExpression> filters) {
         Bounds found = table.predicates().allOf(filters);
         bounds = table.isBounded() ? found : found.endless();
         // Bounds hold more than the filters let through, so Flink still applies every one.
-        return Result.of(PlannedBounds.of(bounds), filters);
+        return Result.of(PlannedBounds.of(bounds), RemainingFilters.of(filters));
     }
 
     @Override

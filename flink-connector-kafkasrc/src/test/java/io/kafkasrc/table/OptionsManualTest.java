@@ -126,6 +126,7 @@ class OptionsManualTest {
         "scan.checkpoint.trigger-count=10",
         "scan.parallelism=3",
         "scan.push-down=on",
+        "scan.fast-decoders=false",
         "properties.fetch.max.wait.ms=10"
     })
     void anotherValueReachesTheSource(String option) throws IOException {

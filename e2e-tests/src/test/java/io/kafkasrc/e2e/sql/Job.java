@@ -59,7 +59,7 @@ final class Job {
                 mode == RuntimeExecutionMode.BATCH
                         ? EnvironmentSettings.inBatchMode()
                         : EnvironmentSettings.inStreamingMode());
-        tables.getConfig().set("table.local-time-zone", "Europe/Berlin");
+        tables.getConfig().set("table.local-time-zone", "UTC");
     }
 
     static Job streaming(int parallelism) {

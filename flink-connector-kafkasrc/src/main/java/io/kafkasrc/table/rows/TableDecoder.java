@@ -2,6 +2,7 @@ package io.kafkasrc.table.rows;
 
 import static java.util.Objects.requireNonNull;
 
+import io.kafkasrc.api.BadRecordException;
 import io.kafkasrc.api.RecordDecoder;
 import io.kafkasrc.api.RecordView;
 import io.kafkasrc.format.RowDecoder;
@@ -16,6 +17,7 @@ import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.runtime.typeutils.InternalTypeInfo;
 import org.apache.flink.table.types.logical.RowType;
+import org.apache.flink.types.DeserializationException;
 import org.apache.flink.types.RowKind;
 import org.apache.flink.util.Collector;
 import org.jspecify.annotations.Nullable;
@@ -102,7 +104,14 @@ final class TableDecoder implements RecordDecoder<RowData> {
                 return 1;
             }
             keyRows.clear();
-            requireNonNull(keyDecoder).decode(key.array(), key.offset(), key.length(), keyCollector);
+            try {
+                requireNonNull(keyDecoder).decode(key.array(), key.offset(), key.length(), keyCollector);
+            } catch (BadRecordException explained) {
+                throw explained;
+            } catch (IOException | DeserializationException e) {
+                // The format's own message would send the user looking at the value.
+                throw new BadRecordException("Its key does not fit 'key.format' and the key columns.", e);
+            }
             return keyRows.size();
         }
 
