@@ -228,6 +228,8 @@ public final class KafkaReader<T> implements SourceReader<T, Split> {
         }
         ledger.all().forEach(OpenSplit::closeFeed);
         badRecords.flush();
+        // HybridSource polls on while the reader is available, and sends its coordinator an event each time.
+        inbox.nothingFound();
         return InputStatus.END_OF_INPUT;
     }
 

@@ -142,6 +142,17 @@ class KafkaEnumeratorTest {
     }
 
     @Test
+    void finishedReaderDoesNotMakeHybridSourceSpin() throws Exception {
+        given.stop = OffsetsInitializer.latest();
+        job.restart(given.settings(), 1);
+        job.runFor(5);
+        job.passTime(Duration.ofSeconds(1));
+        job.tasks[0].poll(record -> {});
+        assertThat(job.isFinished()).isTrue();
+        assertThat(job.tasks[0].reader.isAvailable()).isNotDone();
+    }
+
+    @Test
     void readerStateWithoutEnumeratorStateIsNotTakenForAFreshStart() throws Exception {
         start(3);
         job.completed = new SimulatedJob.Checkpoint(1, EnumeratorState.EMPTY, job.completed.readers(), Map.of());
