@@ -33,6 +33,7 @@ final class Inspector {
     private final InstantSource clock;
     private final OutagePolicy outages;
     private @Nullable ClientSettings client;
+    private volatile boolean closed;
 
     Inspector(Cluster cluster, SourceSettings settings, InstantSource clock) {
         this.cluster = cluster;
@@ -50,7 +51,7 @@ final class Inspector {
     Reconciliation inspect(EnumeratorState state, Holdings holdings, List<Split> unresolved) {
         long began = clock.millis();
         Survey survey = Survey.take(cluster, settings, state, holdings);
-        if (state.isBlank() && !survey.view().complete()) {
+        if (state.isBlank() && !survey.view().complete() && !closed) {
             outages.firstContactFailed(survey.troubles());
             return new Reconciliation(state, List.of(), Set.of(), false);
         }
@@ -68,12 +69,20 @@ final class Inspector {
                 new OffsetLookup(cluster, settings, client(), began).resolve(open, leaderless(open, survey.view()));
 
         List<ClusterException> troubles = join(survey.troubles(), found.troubles());
-        outages.roundEnded(troubles, state.isBlank());
+        if (!closed) {
+            outages.roundEnded(troubles, state.isBlank());
+        }
         return new Reconciliation(
                 planned.issue(found.changed()),
                 join(plan.notes(), found.notes()),
                 plan.needPositions(),
                 plan.settled() && troubles.isEmpty());
+    }
+
+    /** Any thread: cuts a round short. Its calls fail, which is no outage. */
+    void close() {
+        closed = true;
+        cluster.close();
     }
 
     /** Offsets are asked for by name, so the name must stand for the topic that the split is of. */

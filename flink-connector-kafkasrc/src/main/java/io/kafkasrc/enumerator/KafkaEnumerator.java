@@ -42,7 +42,6 @@ public final class KafkaEnumerator
 
     private final SplitEnumeratorContext<Split> context;
     private final SourceSettings.Scan scan;
-    private final Cluster cluster;
     private final InstantSource clock;
     private final Inspector inspector;
     private final Readers readers;
@@ -74,7 +73,6 @@ public final class KafkaEnumerator
             InstantSource clock) {
         this.context = context;
         this.scan = settings.scan();
-        this.cluster = cluster;
         this.clock = clock;
         this.state = state.withUnassigned(state.unassigned().stream()
                 .map(split -> split.withOrigin(Split.Origin.RESTORED))
@@ -162,8 +160,8 @@ public final class KafkaEnumerator
         int partitions = state.topics().values().stream()
                 .mapToInt(topic -> topic.generations().size())
                 .sum();
-        String what = scan.subscription() + ": " + partitions + " partitions on " + readers.count() + " readers";
-        return restored ? "Restored " + what + ", " + placement.moved() + " of them moved." : "Started " + what + ".";
+        String what = scan.subscription() + " (partitions: " + partitions + ", readers: " + readers.count();
+        return restored ? "Restored " + what + ", moved: " + placement.moved() + ")." : "Started " + what + ").";
     }
 
     @Override
@@ -252,6 +250,6 @@ public final class KafkaEnumerator
     @Override
     public void close() {
         closed = true;
-        cluster.close();
+        inspector.close();
     }
 }
