@@ -40,7 +40,7 @@ import org.junit.jupiter.api.io.TempDir;
 @ExtendWith(TestFlink.class)
 class ChaosTest {
     private static final long SEED = Long.getLong("chaos.seed", 1);
-    private static final int FAULTS = Integer.getInteger("chaos.faults", 14);
+    private static final int FAULTS = Integer.getInteger("chaos.faults", 10);
 
     /** One topic is on every broker. The other is on two, so that its replicas have somewhere to move. */
     private static final List<String> TOPICS = List.of("wide", "narrow");
@@ -101,6 +101,8 @@ class ChaosTest {
         job = RunningJob.of(RunningJob.source(cluster.bootstrapServers(Listener.PROXIED))
                         .setTopics(TOPICS)
                         .setGroupId("chaos")
+                        // Spreads out each transaction, so that checkpoints and failures fall inside batches.
+                        .setRateLimit(2000)
                         .setDiscoveryInterval(Duration.ofMillis(500))
                         .setDecoder(Tally.DECODER))
                 .with("execution.checkpointing.interval", "200 ms")

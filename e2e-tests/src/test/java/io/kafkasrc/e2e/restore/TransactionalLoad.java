@@ -37,7 +37,16 @@ final class TransactionalLoad implements AutoCloseable {
     /** A producer that a fault has fenced or broken is replaced, which also ends its transaction. */
     private void produce(Random random) {
         Map<String, Object> config = Map.of(
-                "transactional.id", TestKafka.uniqueName("load"), "metadata.max.age.ms", 1000, "max.block.ms", 15_000);
+                "transactional.id",
+                TestKafka.uniqueName("load"),
+                "metadata.max.age.ms",
+                1000,
+                "max.block.ms",
+                15_000,
+                "retry.backoff.ms",
+                20,
+                "batch.size",
+                1024);
         for (boolean done = false; !done; ) {
             KafkaProducer<byte[], byte[]> producer = kafka.producer(config);
             try {
@@ -56,7 +65,7 @@ final class TransactionalLoad implements AutoCloseable {
 
     private void transact(KafkaProducer<byte[], byte[]> producer, Random random) {
         producer.beginTransaction();
-        for (int left = 1 + random.nextInt(30); left > 0; left--) {
+        for (int left = 1 + random.nextInt(600); left > 0; left--) {
             String topic = topics.get(random.nextInt(topics.size()));
             int partition = random.nextInt(producer.partitionsFor(topic).size());
             producer.send(
