@@ -1,6 +1,7 @@
 package io.kafkasrc.state.apache;
 
 import io.kafkasrc.state.Offset;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The negative offsets of Apache's connector, which stand in its state and which initializers written for it return. */
@@ -33,6 +34,29 @@ public final class ApacheOffsets {
      */
     public static @Nullable Offset stop(long value) {
         return value == UNSET ? null : startOrStop(value);
+    }
+
+    /**
+     * The number that stands for {@code offset}, or for a stop that is null.
+     *
+     * @throws IllegalArgumentException if Apache's connector has none
+     */
+    static long number(@Nullable Offset offset) {
+        if (offset instanceof Offset.At at) {
+            return at.value();
+        }
+        if (offset == null) {
+            return UNSET;
+        }
+        Long number = Map.<Offset, Long>of(
+                        Offset.Pending.EARLIEST, EARLIEST,
+                        Offset.Pending.LATEST, LATEST,
+                        Offset.Pending.COMMITTED, COMMITTED)
+                .get(offset);
+        if (number == null) {
+            throw new IllegalArgumentException("Apache's state cannot hold the offset " + offset);
+        }
+        return number;
     }
 
     private static Offset startOrStop(long value) {

@@ -24,10 +24,12 @@ import org.apache.kafka.common.TopicPartition;
  * layout exactly is refused.
  */
 public final class ApacheState {
-    private static final int SPLIT_VERSION = 0;
+    /** The only version of a split. */
+    public static final int SPLIT_VERSION = 0;
+
     private static final int LAST_ENUMERATOR_VERSION = 3;
-    private static final int ASSIGNED = 0;
-    private static final int UNASSIGNED = 1;
+    static final int ASSIGNED = 0;
+    static final int UNASSIGNED = 1;
     private static final Pattern TOPIC_NAME = Pattern.compile("[a-zA-Z0-9._-]+");
 
     private static final String ADVICE = " kafkasrc restores the state of Apache's KafkaSource 3.0 to 5.0, and not that"

@@ -1,22 +1,29 @@
 package io.kafkasrc.cli;
 
+import io.kafkasrc.config.ClientProperties;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** How to reach a user's own Kafka cluster. */
+/** How to reach a user's own Kafka cluster: the connector's options of the same names. */
 public class ClusterOptions {
+    private static final String BOOTSTRAP_SERVERS = "bootstrap.servers";
+
     @Option(
-            names = "--bootstrap-servers",
-            required = true,
+            names = {"--bootstrap-servers", "--bootstrap-server"},
+            order = 500,
             paramLabel = "HOST:PORT",
             description = "The brokers to ask first, separated by commas.")
-    String bootstrapServers = "";
+    @Nullable
+    String bootstrapServers;
 
     @Option(
             names = "--properties-file",
+            order = 501,
             paramLabel = "FILE",
             description = "Kafka client properties, such as those for TLS and SASL.")
     @Nullable
@@ -24,19 +31,84 @@ public class ClusterOptions {
 
     @Option(
             names = "--property",
+            order = 502,
             paramLabel = "NAME=VALUE",
             description = "One Kafka client property. It wins over the file.")
     Map<String, String> properties = new LinkedHashMap<>();
 
+    @Option(
+            names = "--properties-dir",
+            order = 503,
+            paramLabel = "DIR",
+            description = "A folder with one file for each property, such as a mounted secret. It wins over both.")
+    @Nullable
+    Path propertiesDir;
+
+    @Option(
+            names = "--properties-dir-keys",
+            order = 504,
+            split = "[,;]",
+            splitSynopsisLabel = ",",
+            paramLabel = "NAME",
+            description = "The files of that folder to read. Default: all.")
+    List<String> propertiesDirKeys = new ArrayList<>();
+
+    @Option(names = "--jaas-file", order = 505, paramLabel = "FILE", description = "The SASL login.")
+    @Nullable
+    Path jaasFile;
+
+    /** Whether the user named a cluster. */
+    public boolean isGiven() {
+        return !tableOptions().isEmpty();
+    }
+
+    /** What the connector's clients are built from. */
+    public ClientProperties client() {
+        return client(Map.of());
+    }
+
+    /** The same, with more properties. */
+    public ClientProperties client(Map<String, String> more) {
+        if (!isGiven()) {
+            throw new CommandException("This needs a cluster. Give --bootstrap-servers, or a file that names them.");
+        }
+        if (propertiesFile != null || propertiesDir != null || jaasFile != null) {
+            throw new CommandException("This command takes its Kafka properties from --property only.");
+        }
+        Map<String, String> all = givenProperties();
+        all.putAll(more);
+        return new ClientProperties(all, null);
+    }
+
     /** The same, as options of a {@code kafkasrc} table. */
     public Map<String, String> tableOptions() {
         Map<String, String> options = new LinkedHashMap<>();
-        properties.forEach((name, value) -> options.put("properties." + name, value));
-        options.put("properties.bootstrap.servers", bootstrapServers);
+        givenProperties().forEach((name, value) -> options.put("properties." + name, value));
         if (propertiesFile != null) {
-            // The connector would resolve a relative path against Flink's configuration directory.
-            options.put("properties-file", propertiesFile.toAbsolutePath().toString());
+            options.put("properties-file", absolute(propertiesFile));
+        }
+        if (propertiesDir != null) {
+            options.put("properties-dir", absolute(propertiesDir));
+        }
+        if (!propertiesDirKeys.isEmpty()) {
+            options.put("properties-dir.keys", String.join(";", propertiesDirKeys));
+        }
+        if (jaasFile != null) {
+            options.put("jaas-file", absolute(jaasFile));
         }
         return options;
+    }
+
+    private Map<String, String> givenProperties() {
+        Map<String, String> given = new LinkedHashMap<>(properties);
+        if (bootstrapServers != null) {
+            given.put(BOOTSTRAP_SERVERS, bootstrapServers);
+        }
+        return given;
+    }
+
+    /** The connector would resolve a relative path against Flink's configuration directory. */
+    private static String absolute(Path path) {
+        return path.toAbsolutePath().toString();
     }
 }

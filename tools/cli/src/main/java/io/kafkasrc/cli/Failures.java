@@ -9,6 +9,9 @@ final class Failures {
 
     /** The innermost message that this project wrote, since Flink wraps it in many; else the root cause. */
     static String explain(Throwable failure) {
+        if (failure instanceof CommandException) {
+            return message(failure);
+        }
         Throwable ours = null;
         Throwable root = failure;
         for (Throwable cause = failure; cause != null; cause = cause.getCause()) {

@@ -1,6 +1,10 @@
 package io.kafkasrc.cli;
 
 import io.kafkasrc.cli.demo.DemoCommand;
+import io.kafkasrc.cli.plan.PlanCommand;
+import io.kafkasrc.cli.savepoint.SavepointCommand;
+import java.io.PrintWriter;
+import java.nio.charset.StandardCharsets;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -11,7 +15,14 @@ import picocli.CommandLine.ScopeType;
         name = "kafkasrc",
         description = "Tools for the kafkasrc connector for Apache Flink.",
         synopsisSubcommandLabel = "COMMAND",
-        subcommands = {DemoCommand.class})
+        subcommands = {SavepointCommand.class, PlanCommand.class},
+        exitCodeListHeading = "%nExit codes:%n",
+        exitCodeList = {
+            "0:Done.",
+            "1:Failed, and wrote nothing.",
+            "2:The command line is wrong.",
+            "3:Done, and found something that would stop a job."
+        })
 public final class Main {
     @Option(
             names = {"-h", "--help"},
@@ -24,13 +35,20 @@ public final class Main {
     boolean stackTrace;
 
     public static void main(String[] args) {
-        System.exit(commandLine().execute(args));
+        // Names in JSON and SQL must survive a locale that cannot spell them.
+        PrintWriter out = new PrintWriter(System.out, true, StandardCharsets.UTF_8);
+        System.exit(commandLine().setOut(out).execute(args));
     }
 
     /** The command line, ready to execute. */
     public static CommandLine commandLine() {
         Main main = new Main();
-        return new CommandLine(main)
+        CommandLine commandLine = new CommandLine(main);
+        // The runnable archive holds neither the broker nor the Flink cluster that the demo starts.
+        if (Main.class.getResource("/io/kafkasrc/broker/EmbeddedKafka.class") != null) {
+            commandLine.addSubcommand(new DemoCommand());
+        }
+        return commandLine
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setExpandAtFiles(false)
                 .setExecutionExceptionHandler((failure, command, parsed) -> {
