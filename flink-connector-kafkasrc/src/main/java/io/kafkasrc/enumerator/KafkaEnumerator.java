@@ -7,6 +7,7 @@ import io.kafkasrc.plan.Holdings;
 import io.kafkasrc.plan.Placement;
 import io.kafkasrc.plan.Reconciler;
 import io.kafkasrc.plan.Reconciliation;
+import io.kafkasrc.state.EnumeratorEvent;
 import io.kafkasrc.state.EnumeratorState;
 import io.kafkasrc.state.ReaderEvent;
 import io.kafkasrc.state.SourceException;
@@ -48,6 +49,7 @@ public final class KafkaEnumerator
     private final Schedule schedule;
     private final Inquiry inquiry = new Inquiry();
     private final Summary summary = new Summary();
+    private final SourceTime time;
     private final @Nullable PermitClock permits;
     private final @Nullable Long triggerCount;
     private final boolean restored;
@@ -81,6 +83,7 @@ public final class KafkaEnumerator
         this.inspector = new Inspector(cluster, settings, clock);
         this.readers = new Readers(context, scan);
         this.schedule = new Schedule(scan.stop() == null ? scan.discoveryInterval() : Duration.ZERO);
+        this.time = new SourceTime(readers.count());
         Long rate = settings.flow().recordsPerSecond();
         this.permits = rate == null ? null : new PermitClock(rate, System.nanoTime());
         this.triggerCount = settings.flow().checkpointTriggerCount();
@@ -102,6 +105,7 @@ public final class KafkaEnumerator
     public void start() {
         trigger = triggerCount == null ? null : CheckpointTrigger.of(context, triggerCount);
         context.metricGroup().setUnassignedSplitsGauge(() -> state.unassigned().size() + readers.unsentCount());
+        context.metricGroup().gauge("timestampReached", time::reached);
         beginRoundIfDue();
         context.callAsync(() -> true, (ignored, never) -> tick(), TICK_MILLIS, TICK_MILLIS);
     }
@@ -137,6 +141,7 @@ public final class KafkaEnumerator
         long now = clock.millis();
         if (placed) {
             if (!result.state().equals(state)) {
+                announceTime();
                 apply(Placement.whileRunning(result.state(), readers.owners(), scan.assignment(), readers.count()));
             }
             summary.log("Changes in " + scan.subscription() + ":", false, result, now);
@@ -148,6 +153,12 @@ public final class KafkaEnumerator
         }
         schedule.ended(now, result.settled());
         readers.requestReports(inquiry.open(result.needPositions(), readers.witnesses(result.needPositions(), now)));
+    }
+
+    private void announceTime() {
+        for (int reader = 0; reader < readers.count() && time.reached() >= 0; reader++) {
+            readers.link(reader).broadcast(new EnumeratorEvent.TimeReached(time.reached()));
+        }
     }
 
     private void apply(Placement placement) {
@@ -168,6 +179,7 @@ public final class KafkaEnumerator
     public void addReader(int reader) {
         readers.link(reader).reset();
         expected.add(reader);
+        time.restart(reader);
     }
 
     @Override
@@ -211,6 +223,8 @@ public final class KafkaEnumerator
             readers.link(reader).send(attempt, permits.grant(reader, System.nanoTime()));
         } else if (event instanceof ReaderEvent.Progress progress && trigger != null) {
             trigger.add(progress.records());
+        } else if (event instanceof ReaderEvent.TimeReached reached) {
+            time.update(reader, reached);
         }
         beginRoundIfDue();
     }

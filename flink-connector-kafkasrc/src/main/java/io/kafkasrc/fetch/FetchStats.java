@@ -20,6 +20,9 @@ public final class FetchStats implements AutoCloseable {
     private final Sensor lag = distribution("records-lag", metrics.sensor("lag"));
     private volatile LongSupplier bufferedBytes = () -> 0;
     private volatile int unreachableBrokers;
+    private volatile double bytesPerOffset;
+    private long totalBytes;
+    private long totalOffsets;
 
     /** Figures that are all zero or unknown so far. */
     public FetchStats() {
@@ -56,7 +59,15 @@ public final class FetchStats implements AutoCloseable {
         return unreachableBrokers;
     }
 
+    /** The bytes that an offset has taken on the broker, on average; zero before the first. */
+    public double bytesPerOffset() {
+        return bytesPerOffset;
+    }
+
     void fetched(long byteCount, long recordCount, long latencyMillis, int throttleMillis) {
+        totalBytes += byteCount;
+        totalOffsets += recordCount;
+        bytesPerOffset = (double) totalBytes / (double) Math.max(1, totalOffsets);
         bytes.record((double) byteCount);
         records.record((double) recordCount);
         latency.record((double) latencyMillis);

@@ -6,10 +6,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.apache.flink.metrics.Counter;
 import org.apache.flink.metrics.MetricGroup;
 import org.apache.flink.metrics.ThreadSafeSimpleCounter;
 import org.apache.flink.metrics.groups.SourceReaderMetricGroup;
+import org.apache.flink.runtime.metrics.groups.AbstractMetricGroup;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.metrics.KafkaMetric;
 
@@ -79,8 +81,7 @@ public final class ReaderMetrics {
         gaps = group.counter("gaps");
         lateRecords = group.counter("lateRecordsOfNewPartitions");
         operator.setPendingRecordsGauge(this::pendingRecords);
-        operator.setPendingBytesGauge(
-                () -> pendingRecords() * (bytesIn.getCount() / Math.max(1, recordsIn.getCount())));
+        operator.setPendingBytesGauge(() -> Math.round(pendingRecords() * fetching.bytesPerOffset()));
         operator.gauge("currentFetchEventTimeLag", () -> fetchEventTimeLag);
         group.gauge("bufferedBytes", fetching::bufferedBytes);
         group.gauge("unreachableBrokers", fetching::unreachableBrokers);
@@ -89,6 +90,13 @@ public final class ReaderMetrics {
                 () -> watermarkHolder()
                         .map(split -> split.partition().toString())
                         .orElse(""));
+        // Many reporters, Prometheus among them, take only numbers.
+        group.gauge(
+                "watermarkHolderPartition",
+                () -> watermarkHolder()
+                        .map(split -> split.partition().partition())
+                        .orElse(-1));
+        group.gauge("idlePartitions", () -> splits().filter(SplitGauges::isIdle).count());
         if (withClientMetrics) {
             MetricGroup client = group.addGroup("KafkaConsumer");
             CLIENT_METRICS.forEach(name -> client.gauge(name, () -> clientMetric(fetching, name)));
@@ -104,17 +112,16 @@ public final class ReaderMetrics {
                 .orElse(0.0);
     }
 
+    private Stream<SplitGauges> splits() {
+        return splits.values().stream().map(Registered::split);
+    }
+
     private long pendingRecords() {
-        return splits.values().stream()
-                .mapToLong(registered -> registered.split().lag())
-                .sum();
+        return splits().mapToLong(SplitGauges::lag).sum();
     }
 
     private Optional<SplitGauges> watermarkHolder() {
-        return splits.values().stream()
-                .map(Registered::split)
-                .filter(SplitGauges::holdsEventTime)
-                .min(Comparator.comparingLong(SplitGauges::timestamp));
+        return splits().filter(SplitGauges::holdsEventTime).min(Comparator.comparingLong(SplitGauges::timestamp));
     }
 
     /** Registers a split's gauges, in place of any that its partition had. */
@@ -132,9 +139,7 @@ public final class ReaderMetrics {
     public void remove(TopicPartition partition) {
         Registered registered = splits.remove(partition);
         // Flink has no public way to remove a metric, but closing its group does.
-        if (registered != null
-                && registered.group()
-                        instanceof org.apache.flink.runtime.metrics.groups.AbstractMetricGroup<?> closeable) {
+        if (registered != null && registered.group() instanceof AbstractMetricGroup<?> closeable) {
             closeable.close();
         }
     }

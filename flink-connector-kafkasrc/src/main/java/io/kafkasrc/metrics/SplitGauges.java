@@ -19,6 +19,9 @@ public interface SplitGauges {
     /** The Kafka timestamp that the split has reached, or -1. */
     long timestamp();
 
+    /** Whether the idle timeout has passed on it. */
+    boolean isIdle();
+
     /** Whether the split holds event time back. */
     boolean holdsEventTime();
 }

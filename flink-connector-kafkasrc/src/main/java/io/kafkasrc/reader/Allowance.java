@@ -3,6 +3,7 @@ package io.kafkasrc.reader;
 import io.kafkasrc.config.SourceSettings;
 import io.kafkasrc.state.EnumeratorEvent;
 import io.kafkasrc.state.ReaderEvent;
+import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import org.apache.flink.api.connector.source.SourceReaderContext;
 
@@ -11,9 +12,12 @@ final class Allowance {
     /** Each reader reports this often per trigger count, which keeps the count about right without a message per record. */
     private static final int REPORTS_PER_TRIGGER = 8;
 
+    private static final int OWN_PERMITS_PER_SECOND = 10;
+
     private final SourceReaderContext context;
     private final ReaderServices services;
     private final Inbox inbox;
+    private final long recordsPerSecond;
     private final boolean limited;
     private final long reportEvery;
 
@@ -21,13 +25,16 @@ final class Allowance {
     private long granted;
     private boolean awaitingAnswer;
     private boolean awaitingDelay;
+    private boolean alone;
     private long unreported;
 
     Allowance(SourceSettings.Flow flow, SourceReaderContext context, ReaderServices services, Inbox inbox) {
         this.context = context;
         this.services = services;
         this.inbox = inbox;
-        this.limited = flow.recordsPerSecond() != null;
+        Long rate = flow.recordsPerSecond();
+        this.limited = rate != null;
+        this.recordsPerSecond = rate == null ? 0 : rate;
         Long triggerCount = flow.checkpointTriggerCount();
         this.reportEvery = triggerCount == null
                 ? Long.MAX_VALUE
@@ -45,10 +52,25 @@ final class Allowance {
         }
         // The next permit is asked for while this one is used, so that the round trip costs no time.
         if (granted == 0 && !awaitingAnswer && !awaitingDelay) {
+            requestPermit();
+        }
+        return (int) Math.min(wanted, permitted);
+    }
+
+    private void requestPermit() {
+        if (alone) {
+            double share = (double) recordsPerSecond / context.currentParallelism();
+            long records = (long) Math.ceil(share / OWN_PERMITS_PER_SECOND);
+            receive(new EnumeratorEvent.Permit(records, Duration.ofNanos((long) (1e9 * records / share))));
+        } else {
             awaitingAnswer = true;
             context.sendSourceEventToCoordinator(new ReaderEvent.PermitRequest());
         }
-        return (int) Math.min(wanted, permitted);
+    }
+
+    /** No enumerator will answer, as when {@code HybridSource} has moved on, so the reader keeps to an even share. */
+    void goAlone() {
+        alone = true;
     }
 
     void spend(int records) {

@@ -56,6 +56,7 @@ public final class KafkaReader<T> implements SourceReader<T, Split> {
     private final SplitOutputs<T> outputs = new SplitOutputs<>();
     private final SplitLedger ledger;
     private final SplitWatch watch;
+    private final EventTimeWatch eventTime;
     private final GapHandler gaps;
     private final Committer committer;
     private final Allowance allowance;
@@ -83,7 +84,8 @@ public final class KafkaReader<T> implements SourceReader<T, Split> {
         ReaderMetrics metrics = new ReaderMetrics(
                 context.metricGroup(), fetcher.stats(), client.flag(ClientSettings.REGISTER_METRICS, true));
         ledger = new SplitLedger(metrics);
-        watch = new SplitWatch(ledger, settings.flow().partitionIdleTimeout(), context, metrics);
+        watch = new SplitWatch(ledger, context);
+        eventTime = new EventTimeWatch(ledger, settings, context, metrics);
         gaps = new GapHandler(ledger, settings.policies().onDataLoss(), services, inbox, metrics);
         committer = new Committer(settings.commits(), ledger, services, metrics);
         allowance = new Allowance(settings.flow(), context, services, inbox);
@@ -103,7 +105,7 @@ public final class KafkaReader<T> implements SourceReader<T, Split> {
         fetcher.start(inbox::wake);
         Duration autoCommit = settings.commits().autoInterval();
         long tick = Math.max(
-                10, Math.min(watch.intervalMillis(), autoCommit == null ? Long.MAX_VALUE : autoCommit.toMillis()));
+                10, Math.min(eventTime.intervalMillis(), autoCommit == null ? Long.MAX_VALUE : autoCommit.toMillis()));
         services.background()
                 .scheduleWithFixedDelay(
                         () -> {
@@ -160,10 +162,8 @@ public final class KafkaReader<T> implements SourceReader<T, Split> {
         if (tickDue.getAndSet(false)) {
             long now = services.clock().relativeTimeMillis();
             watch.sweep(now);
+            eventTime.sweep(now);
             committer.tick(now);
-            if (outputs.isForcedActive() && settings.flow().partitionIdleTimeout() == null && watch.isAtRest()) {
-                outputs.unforce(output);
-            }
         }
         if (outputsStale || ledger.hasChanges()) {
             outputsStale = false;
@@ -240,11 +240,7 @@ public final class KafkaReader<T> implements SourceReader<T, Split> {
 
     @Override
     public void addSplits(List<Split> splits) {
-        boolean discovered = ledger.isSettled() && settings.scan().stop() == null;
-        long eventTime = discovered ? watch.estimateEventTime(services.clock().absoluteTimeMillis()) : -1;
-        for (Split split : splits) {
-            ledger.add(split).filter(added -> eventTime >= 0).ifPresent(added -> added.lateBefore = eventTime);
-        }
+        splits.forEach(split -> ledger.add(split).ifPresent(eventTime::discovered));
         inbox.wake();
     }
 
@@ -258,6 +254,8 @@ public final class KafkaReader<T> implements SourceReader<T, Split> {
             context.sendSourceEventToCoordinator(new ReaderEvent.Report(ledger.snapshot(), false));
         } else if (event instanceof EnumeratorEvent.Permit permit) {
             allowance.receive(permit);
+        } else if (event instanceof EnumeratorEvent.TimeReached time) {
+            eventTime.sourceReached(time.timestamp());
         }
         inbox.wake();
     }
@@ -265,6 +263,9 @@ public final class KafkaReader<T> implements SourceReader<T, Split> {
     @Override
     public void notifyNoMoreSplits() {
         noMoreSplits = true;
+        if (!ledger.isSettled()) {
+            allowance.goAlone();
+        }
         ledger.keepAll();
         inbox.wake();
     }

@@ -9,6 +9,8 @@ import java.util.Map;
 import org.apache.flink.util.clock.Clock;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Looks up the end of partitions that no fetch has told of lately, so that lag stays true under back-pressure and for
@@ -16,6 +18,11 @@ import org.apache.kafka.common.TopicPartition;
  */
 final class LagLookup implements Runnable {
     static final long INTERVAL_MILLIS = 3000;
+
+    private static final Logger LOG = LoggerFactory.getLogger(LagLookup.class);
+
+    /** Longer than a healthy reader takes between two fetches of a partition. */
+    private static final long STALE_MILLIS = 2000;
 
     private final SplitLedger ledger;
     private final Cluster cluster;
@@ -34,19 +41,29 @@ final class LagLookup implements Runnable {
         long now = clock.relativeTimeMillis();
         Map<TopicPartition, OpenSplit> stale = new HashMap<>();
         for (OpenSplit split : ledger.all()) {
-            LogStatus status = split.status();
-            boolean open = split.split().isResolved() && split.holdsEventTime() && !split.isInDoubt();
-            if (open
-                    && (status == null
-                            || (now - status.seenAt() >= INTERVAL_MILLIS && status.readableEnd() < split.stop()))) {
+            if (needsLookup(split, now)) {
                 stale.put(split.partition(), split);
             }
         }
-        if (!stale.isEmpty()) {
+        if (stale.isEmpty()) {
+            return;
+        }
+        try {
             cluster.logEnds(stale.keySet(), isolation)
                     .values()
                     .forEach((partition, end) ->
                             requireNonNull(stale.get(partition)).lookedUp(new LogStatus(end, end, -1, now)));
+        } catch (RuntimeException e) {
+            // Letting it out would end all later look-ups. The fetcher reports trouble with brokers.
+            LOG.debug("The ends of {} partitions could not be looked up.", stale.size(), e);
         }
+    }
+
+    private static boolean needsLookup(OpenSplit split, long now) {
+        if (!split.split().isResolved() || split.dormant || split.isInDoubt()) {
+            return false;
+        }
+        LogStatus status = split.status();
+        return status == null || (now - status.seenAt() >= STALE_MILLIS && status.readableEnd() < split.stop());
     }
 }

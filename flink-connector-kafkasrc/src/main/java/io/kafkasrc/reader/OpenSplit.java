@@ -39,15 +39,17 @@ final class OpenSplit implements SplitGauges {
     /** Restored, and not yet confirmed by the enumerator. */
     boolean held;
 
-    boolean dormant;
+    volatile boolean dormant;
     boolean dropped;
-    boolean idle;
+    volatile boolean idle;
 
     /** Not to be fetched until the reader knows why its offset was out of range. */
     boolean underInquiry;
 
     int fruitlessInquiries;
-    boolean silenceReported;
+
+    /** Its silence was warned of, or needs no warning. */
+    boolean silenceNoted;
 
     /** Until something has been fetched, a start at the log's first record follows that record. */
     boolean followsLogStart;
@@ -78,17 +80,21 @@ final class OpenSplit implements SplitGauges {
 
     /** The split as a checkpoint or a report has it. */
     Split snapshot() {
-        LogStatus status = status();
-        long knownEnd = status != null ? status.readableEnd() : split.position().knownEnd();
         Position now = split.position().next() instanceof Offset.At
                 ? new Position(
                         new Offset.At(next),
                         epoch < 0 ? null : epoch,
                         lastEmitted,
                         notBefore == NONE ? null : notBefore,
-                        knownEnd)
+                        knownEnd())
                 : split.position();
         return split.withPosition(now).withOrigin(Split.Origin.RESTORED);
+    }
+
+    /** The end of what can be read, as last seen here or before the restore; zero if it never was. */
+    private long knownEnd() {
+        LogStatus status = status();
+        return status != null ? status.readableEnd() : split.position().knownEnd();
     }
 
     long next() {
@@ -145,7 +151,7 @@ final class OpenSplit implements SplitGauges {
     void emitted(RecordView last) {
         lastEmitted = Fingerprint.of(last);
         shownOffset = last.offset();
-        timestamp = last.timestamp();
+        timestamp = Math.max(timestamp, last.timestamp());
     }
 
     /** Sets the position, after a batch of {@code batchEpoch}; that is negative if unknown. */
@@ -194,7 +200,13 @@ final class OpenSplit implements SplitGauges {
     long quietMillis() {
         Feed current = feed;
         LogStatus status = current != null && current.isConfirmed() ? current.status() : null;
-        return status != null && next >= status.highWatermark() ? status.quietMillis() : -1;
+        return status != null && next >= Math.max(status.highWatermark(), knownEnd()) ? status.quietMillis() : -1;
+    }
+
+    /** Whether a broker has told of the log at that relative time or later. */
+    boolean hasNewsSince(long time) {
+        LogStatus status = status();
+        return status != null && status.seenAt() >= time;
     }
 
     boolean isInDoubt() {
@@ -224,13 +236,17 @@ final class OpenSplit implements SplitGauges {
 
     @Override
     public long lag() {
-        LogStatus status = status();
-        return status == null || dormant ? 0 : Math.max(0, Math.min(status.readableEnd(), stop()) - shownNext.get());
+        return dormant ? 0 : Math.max(0, Math.min(knownEnd(), stop()) - shownNext.get());
     }
 
     @Override
     public long timestamp() {
         return timestamp;
+    }
+
+    @Override
+    public boolean isIdle() {
+        return idle;
     }
 
     @Override

@@ -1,6 +1,5 @@
 package io.kafkasrc.reader;
 
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -8,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.apache.flink.api.common.eventtime.Watermark;
 import org.apache.flink.api.connector.source.ReaderOutput;
 import org.apache.flink.api.connector.source.SourceOutput;
 
@@ -27,7 +27,9 @@ final class SplitOutputs<T> {
 
     private final Set<String> toRelease = new LinkedHashSet<>();
     private boolean readerIdle;
-    private boolean forcedActive;
+
+    /** The furthest watermark of an output that was released. Once all are, event time may go there. */
+    private long furthest = Long.MIN_VALUE;
 
     boolean isPaused(OpenSplit split) {
         return paused.contains(split.split().splitId());
@@ -71,67 +73,60 @@ final class SplitOutputs<T> {
                 create(split, main);
             }
         }
-        // Lowest first, so that the last output to go leaves the watermark as far on as it can be.
-        changed.stream()
-                .filter(split -> split.isDone() || split.idle)
-                .sorted(Comparator.comparingLong(OpenSplit::timestamp))
-                .forEachOrdered(split -> {
-                    split.output = null;
-                    toRelease.add(split.split().splitId());
-                });
-        for (String id : List.copyOf(toRelease)) {
-            release(id, main, mayIdle);
+        for (OpenSplit split : changed) {
+            if (split.isDone() || split.idle) {
+                split.output = null;
+                toRelease.add(split.split().splitId());
+            }
         }
+        List<String> unwanted = toRelease.stream().filter(id -> !isWanted(id)).toList();
         toRelease.clear();
+        // Flink makes an output for every split that it hands over, wanted or not.
+        registered.addAll(unwanted);
+        unwanted.forEach(id -> release(id, main, mayIdle && registered.size() == 1));
         if (registered.isEmpty() && mayIdle) {
             main.markIdle();
             readerIdle = true;
-            forcedActive = false;
         }
     }
 
+    private boolean isWanted(String id) {
+        OpenSplit owner = byId.get(id);
+        return owner != null && owner.output != null;
+    }
+
     private void create(OpenSplit split, ReaderOutput<T> main) {
+        if (split.output != null) {
+            return;
+        }
         String id = split.split().splitId();
         releaseOnResume.remove(id);
         registered.add(id);
         split.output = main.createOutputForSplit(id);
-        if (readerIdle) {
+        // A new output does not end the operator's idleness, whether we or the job's withIdleness began it.
+        if (!FlinkWatermarks.activate(main) && readerIdle) {
             main.markActive();
-            readerIdle = false;
-            forcedActive = true;
         }
+        readerIdle = false;
     }
 
-    private void release(String id, ReaderOutput<T> main, boolean mayIdle) {
-        OpenSplit owner = byId.get(id);
-        if (owner != null && owner.output != null) {
-            return;
+    private void release(String id, ReaderOutput<T> main, boolean leavesReaderIdle) {
+        // This finds the output, or makes one: Flink fails on releasing one that is not there.
+        SourceOutput<T> output = main.createOutputForSplit(id);
+        furthest = Math.max(furthest, FlinkWatermarks.flush(output));
+        if (leavesReaderIdle && furthest > Long.MIN_VALUE) {
+            output.emitWatermark(new Watermark(furthest));
         }
+        // Checked only now, since those watermarks can make alignment pause it.
         if (paused.contains(id)) {
             releaseOnResume.add(id);
             return;
         }
-        registered.remove(id);
-        // Flink makes an output for every split that it hands over, and fails on releasing one that is not there.
-        SourceOutput<T> output = main.createOutputForSplit(id);
-        if (registered.isEmpty() && mayIdle) {
+        if (leavesReaderIdle) {
             // Flink counts a reader as idle only if its splits' combined output was last seen idle.
             output.markIdle();
         }
+        registered.remove(id);
         main.releaseOutputForSplit(id);
-    }
-
-    /** Whether the reader is active only because it was marked so when a split arrived or woke up. */
-    boolean isForcedActive() {
-        return forcedActive;
-    }
-
-    /**
-     * Lets the splits alone decide again whether the reader is idle. An active main output would override a {@code
-     * withIdleness} strategy for good, since that marks an output idle only once.
-     */
-    void unforce(ReaderOutput<T> main) {
-        forcedActive = false;
-        main.markIdle();
     }
 }

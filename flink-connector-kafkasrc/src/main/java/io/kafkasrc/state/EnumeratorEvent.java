@@ -30,6 +30,9 @@ public sealed interface EnumeratorEvent extends SourceEvent {
     /** Asks for a {@link ReaderEvent.Report}. The reader goes on reading. */
     record ReportRequest() implements EnumeratorEvent {}
 
+    /** The source as a whole has reached this Kafka timestamp. Sent ahead of newly discovered partitions. */
+    record TimeReached(long timestamp) implements EnumeratorEvent {}
+
     /** Leave to read {@code records} more records, starting {@code delay} from now. */
     record Permit(long records, Duration delay) implements EnumeratorEvent {}
 }

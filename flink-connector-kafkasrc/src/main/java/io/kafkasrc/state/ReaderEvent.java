@@ -24,4 +24,15 @@ public sealed interface ReaderEvent extends SourceEvent {
 
     /** The reader has read this many more records, toward the checkpoint trigger count. */
     record Progress(long records) implements ReaderEvent {}
+
+    /**
+     * The Kafka timestamp that the reader's slowest partition has reached, or -1. Sent when it changes, while
+     * partitions can still be discovered.
+     *
+     * @param idle whether none of its partitions holds event time back
+     */
+    record TimeReached(long timestamp, boolean idle) implements ReaderEvent {
+        /** What holds for a reader that has sent none. */
+        public static final TimeReached START = new TimeReached(-1, false);
+    }
 }
