@@ -28,6 +28,9 @@ final class AnswerReader {
     private final List<Timed> deliveries = new ArrayList<>();
     private final List<Track> emptyHanded = new ArrayList<>();
     private @Nullable Buffer buffer;
+    private long reserved;
+    private long scannedRuns;
+    private long scannedBytes;
     private long bytes;
     private long offsets;
     private long largestLag;
@@ -57,6 +60,7 @@ final class AnswerReader {
     /** Reads the answer to {@code query}, whose parts are those of {@code shares}. Call it once. */
     @SuppressWarnings("ReferenceEquality")
     Result read(Link link, List<FetchPlanner.Share> shares, FetchQuery query, FetchAnswer answer, FetchStats stats) {
+        reserved = link.reserved;
         for (int i = 0; i < shares.size(); i++) {
             Track track = shares.get(i).track();
             PartitionAnswer news = answer.partitions().get(track.feed.partition());
@@ -83,6 +87,8 @@ final class AnswerReader {
         deliveries.sort(Comparator.comparingLong(Timed::time));
         long footprint = buffer == null ? 0 : buffer.array.length;
         if (buffer != null) {
+            link.slicesPerByte = (double) scannedRuns / (double) scannedBytes;
+            pool.charge(buffer, (deliveries.size() + 1L) * Budget.SLICE_BYTES);
             buffer.release();
         }
         return new Result(deliveries.stream().map(Timed::delivery).toList(), footprint, routesChanged, wantsMetadata);
@@ -168,19 +174,25 @@ final class AnswerReader {
         if (buffer == null) {
             buffer = pool.share(news.batches().array());
         }
+        scannedRuns += scanned.runs().size();
+        scannedBytes += news.batches().remaining();
+        // Runs that the budget has no room to describe are fetched again, in an answer that is sized for them.
+        long room = Math.max(1, Budget.slicesFor(reserved, buffer.array.length) - deliveries.size());
+        boolean whole = room >= scanned.runs().size();
+        List<Run> runs = whole ? scanned.runs() : scanned.runs().subList(0, (int) room);
         long time = Long.MIN_VALUE;
         long size = 0;
-        for (Run run : scanned.runs()) {
+        for (Run run : runs) {
             time = Math.max(time, run.firstTimestamp());
             size += run.size();
             deliveries.add(new Timed(time, new Slice(track.feed, buffer.share(), run, wallClock)));
         }
-        if (!scanned.runs().isEmpty()) {
-            Run last = scanned.runs().get(scanned.runs().size() - 1);
+        if (!runs.isEmpty()) {
+            Run last = runs.get(runs.size() - 1);
             track.pace.fetched(
-                    news.batches().remaining(),
+                    whole ? news.batches().remaining() : Math.max(1, size),
                     scanned.largestBatch(),
-                    scanned.runs().get(0).firstTimestamp(),
+                    runs.get(0).firstTimestamp(),
                     last.lastTimestamp());
             bytes += size;
             offsets += last.nextOffset() - track.offset;
@@ -188,7 +200,7 @@ final class AnswerReader {
             track.lastEpoch = last.epoch() < 0 ? null : last.epoch();
         }
         CorruptBatchException damage = scanned.damage();
-        if (damage != null) {
+        if (damage != null && whole) {
             end(track, new Delivery.Failure(track.feed, damage));
         }
     }

@@ -22,7 +22,7 @@ public final class BrokerFetcher implements Fetcher {
     private static final long CLOSE_TIMEOUT_MILLIS = 10_000;
 
     /** The part of the budget that holds batches decompressed ahead of the reader. */
-    private static final int UNPACKED_FRACTION = 4;
+    private static final int UNPACKED_FRACTION = 6;
 
     private final ClientProperties properties;
     private final String role;
@@ -53,7 +53,8 @@ public final class BrokerFetcher implements Fetcher {
         this.role = role;
         this.clock = clock;
         long unpackedBudget = Math.min(budget / UNPACKED_FRACTION, 8 << 20);
-        fetchedPool = new BufferPool(budget - unpackedBudget, this::onFetchedReleased);
+        fetchedPool = new BufferPool(
+                budget - unpackedBudget - UnpackAhead.scratchBytes(unpackedBudget), this::onFetchedReleased);
         unpackedPool = new BufferPool(unpackedBudget, this::onUnpackedReleased);
         stats.measureBuffers(() -> fetchedPool.used() + unpackedPool.used());
         thread.setName("kafkasrc-fetcher-" + role);

@@ -7,10 +7,12 @@ import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.function.IntPredicate;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Reuses arrays, and counts the bytes in use against a budget. It does not enforce the budget: callers ask {@link #used}
- * before they cause an allocation. Only the I/O thread takes arrays out; any thread gives them back.
+ * Reuses arrays, and counts the bytes in use against a budget. It does not enforce the budget: that is
+ * {@link Budget}'s job. Only the I/O thread takes arrays out; any thread gives them back.
  */
 final class BufferPool implements ReceiveBuffers {
     /** Smaller arrays are cheaper to allocate than to track. */
@@ -23,6 +25,7 @@ final class BufferPool implements ReceiveBuffers {
     private final Runnable onRelease;
     private final IdentityHashMap<byte[], Buffer> receiving = new IdentityHashMap<>();
     private final NavigableMap<Integer, Deque<byte[]>> freeBySize = new TreeMap<>();
+    private IntPredicate receivable = size -> true;
     private long free;
     private volatile long used;
 
@@ -53,12 +56,24 @@ final class BufferPool implements ReceiveBuffers {
             free -= capacity;
             return adopt(alike.pop());
         }
-        for (Deque<byte[]> others : freeBySize.values()) {
-            while (used + free + capacity > budget && !others.isEmpty()) {
-                free -= others.pop().length;
+        makeRoom(capacity);
+        return adopt(new byte[capacity]);
+    }
+
+    /** Counts {@code bytes} more for as long as {@code buffer} is in use. */
+    synchronized void charge(Buffer buffer, long bytes) {
+        makeRoom(bytes);
+        buffer.overhead += bytes;
+        used = used + bytes;
+    }
+
+    /** Arrays that wait to be reused count against the budget too. */
+    private void makeRoom(long bytes) {
+        for (Deque<byte[]> arrays : freeBySize.values()) {
+            while (used + free + bytes > budget && !arrays.isEmpty()) {
+                free -= arrays.pop().length;
             }
         }
-        return adopt(new byte[capacity]);
     }
 
     /** A share in the buffer that an answer was read into, for the caller to release. */
@@ -78,7 +93,7 @@ final class BufferPool implements ReceiveBuffers {
         }
         int size = buffer.array.length;
         synchronized (this) {
-            used = used - size;
+            used = used - size - buffer.overhead;
             if (size >= MIN_POOLED_BYTES && Integer.bitCount(size) == 1 && used + free + size <= budget) {
                 freeBySize.computeIfAbsent(size, unused -> new ArrayDeque<>()).push(buffer.array);
                 free += size;
@@ -87,13 +102,23 @@ final class BufferPool implements ReceiveBuffers {
         onRelease.run();
     }
 
-    /** The part of {@link #used} that answers are still being read into. */
-    synchronized long receivingBytes() {
-        return receiving.keySet().stream().mapToLong(array -> array.length).sum();
+    /** The part of {@link #used} that answers are still being read into, counting at most {@code mostEach} for one. */
+    synchronized long receivingBytes(int mostEach) {
+        return receiving.keySet().stream()
+                .mapToLong(array -> Math.min(array.length, mostEach))
+                .sum();
+    }
+
+    /** From now on, refuses answers of any size that {@code sizes} does not accept at that moment. */
+    synchronized void receiveOnly(IntPredicate sizes) {
+        receivable = sizes;
     }
 
     @Override
-    public synchronized byte[] allocate(int size) {
+    public synchronized byte @Nullable [] allocate(int size) {
+        if (!receivable.test(size)) {
+            return null;
+        }
         Buffer buffer = take(size);
         receiving.put(buffer.array, buffer);
         return buffer.array;

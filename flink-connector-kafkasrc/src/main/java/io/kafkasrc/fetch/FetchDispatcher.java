@@ -3,6 +3,7 @@ package io.kafkasrc.fetch;
 import io.kafkasrc.wire.ClusterLayout;
 import io.kafkasrc.wire.FetchAnswer;
 import io.kafkasrc.wire.FetchQuery;
+import io.kafkasrc.wire.NoRoomException;
 import io.kafkasrc.wire.Transport;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -16,11 +17,6 @@ final class FetchDispatcher {
     /** How soon to look again at something that no network event will announce. */
     static final int TICK_MILLIS = 20;
 
-    private static final int MIN_FETCH_BYTES = 64 << 10;
-
-    /** Larger answers save no time, and are slower to read for being further out of the processor's cache. */
-    private static final int MAX_FETCH_BYTES = 8 << 20;
-
     /** About what an answer spends on a partition beside its batches. */
     private static final int PARTITION_OVERHEAD_BYTES = 96;
 
@@ -29,6 +25,7 @@ final class FetchDispatcher {
     private final LeaderLookup lookup;
     private final Shared shared;
     private final Routes routes;
+    private final Budget budget;
     private boolean starved;
 
     /** What outlives a change of credentials, and so of transport. */
@@ -45,6 +42,7 @@ final class FetchDispatcher {
         this.options = options;
         this.shared = shared;
         this.routes = shared.routes();
+        this.budget = new Budget(shared.pool(), routes.links());
         this.lookup = new LeaderLookup(transport, config, options, shared.troubles());
         routes.links().forEach(FetchDispatcher::settle);
     }
@@ -101,15 +99,15 @@ final class FetchDispatcher {
             return false;
         }
         link.dueAt = null;
-        int bufferBytes = bufferBytes();
-        long needed = Math.max(bufferBytes, link.oversize);
-        if (!hasRoom(needed)) {
+        long needed = budget.reserveFor(link);
+        if (!budget.hasRoom(needed)) {
             starved = true;
             return false;
         }
         if (link.tracks.removeIf(Track::isOver)) {
             routes.touch();
         }
+        int bufferBytes = budget.answerBytes(link);
         int overhead = Math.min(bufferBytes / 2, bufferBytes / 64 + PARTITION_OVERHEAD_BYTES * link.tracks.size());
         int fetchBytes = Math.max(1, Math.min(options.maxBytes(), bufferBytes - overhead));
         double horizon = FetchPlanner.horizon(flowing(now), fetchBytes, options.maxPartitionBytes());
@@ -124,19 +122,6 @@ final class FetchDispatcher {
         link.reserved = needed;
         send(link, plan, plan.hasBacklog() ? 0 : wait, fetchBytes, now);
         return true;
-    }
-
-    /** A size for answers that lets every broker have one in flight while the reader works on two more. */
-    private int bufferBytes() {
-        long share = shared.pool().budget() / (routes.links().size() + 2);
-        return (int) Long.highestOneBit(Math.max(MIN_FETCH_BYTES, Math.min(MAX_FETCH_BYTES, share)));
-    }
-
-    private boolean hasRoom(long needed) {
-        BufferPool pool = shared.pool();
-        long reserved = routes.links().stream().mapToLong(link -> link.reserved).sum();
-        long taken = pool.used() + Math.max(0, reserved - pool.receivingBytes());
-        return taken == 0 || taken + needed <= pool.budget();
     }
 
     private List<Track> flowing(long now) {
@@ -160,7 +145,11 @@ final class FetchDispatcher {
         link.dueAt = now + waitMillis;
         transport.fetch(link.node, query, answer -> answered(link, plan, query, answer), cause -> {
             settle(link);
-            failed(link, cause);
+            if (cause instanceof NoRoomException noRoom) {
+                link.oversize = shared.pool().footprint(noRoom.bytes());
+            } else {
+                failed(link, cause);
+            }
         });
     }
 
@@ -169,7 +158,7 @@ final class FetchDispatcher {
         AnswerReader.Result result = new AnswerReader(options, shared.pool(), shared.troubles(), shared.clock())
                 .read(link, plan.shares(), query, answer, shared.stats());
         settle(link);
-        link.oversize = result.footprint() > bufferBytes() ? result.footprint() : 0;
+        link.oversize = result.footprint() > budget.usualBytes() ? result.footprint() : 0;
         long now = shared.clock().relativeTimeMillis();
         if (!result.deliveries().isEmpty()) {
             shared.deliveries().accept(result.deliveries());

@@ -20,6 +20,9 @@ final class Link {
     /** What the last answer took up, if an oversized batch made that more than was asked for. */
     long oversize;
 
+    /** How densely the last answer with records was cut into slices. */
+    double slicesPerByte;
+
     long sentAt;
     long notBefore = Long.MIN_VALUE;
 

@@ -2,6 +2,7 @@ package io.kafkasrc.fetch;
 
 import io.kafkasrc.config.LogThrottle;
 import io.kafkasrc.state.SourceException;
+import io.kafkasrc.wire.NoRoomException;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
@@ -37,6 +38,9 @@ final class Troubles {
 
     /** A connection or a request to {@code node} failed. Throws if retrying cannot help. */
     void failed(Node node, Exception cause) {
+        if (cause instanceof NoRoomException) {
+            return;
+        }
         String address = address(node);
         if (cause instanceof UnsupportedVersionException) {
             throw new SourceException(

@@ -31,8 +31,13 @@ final class UnpackAhead {
 
     UnpackAhead(BufferPool pool) {
         this.pool = pool;
-        this.maxSliceBytes = (int) Math.min(MAX_SLICE_BYTES, pool.budget() / 4);
+        this.maxSliceBytes = scratchBytes(pool.budget());
         this.unpacker = new Unpacker(maxSliceBytes);
+    }
+
+    /** The largest batch that is unpacked ahead, and so the memory that the work takes beside a pool of that budget. */
+    static int scratchBytes(long poolBudget) {
+        return (int) Math.min(MAX_SLICE_BYTES, poolBudget / 4);
     }
 
     void add(Slice slice) {

@@ -2,6 +2,7 @@ package io.kafkasrc.wire;
 
 import java.nio.ByteBuffer;
 import org.apache.kafka.common.memory.MemoryPool;
+import org.jspecify.annotations.Nullable;
 
 /** Presents {@link ReceiveBuffers} as the pool that Kafka's selector reads into. */
 final class ReceivePool implements MemoryPool {
@@ -9,16 +10,30 @@ final class ReceivePool implements MemoryPool {
     private static final int MIN_POOLED_BYTES = 4096;
 
     private final ReceiveBuffers buffers;
+    private int largestRefused;
 
     ReceivePool(ReceiveBuffers buffers) {
         this.buffers = buffers;
     }
 
     @Override
-    public ByteBuffer tryAllocate(int size) {
-        return size < MIN_POOLED_BYTES
-                ? ByteBuffer.allocate(size)
-                : ByteBuffer.wrap(buffers.allocate(size), 0, size).slice();
+    public @Nullable ByteBuffer tryAllocate(int size) {
+        if (size < MIN_POOLED_BYTES) {
+            return ByteBuffer.allocate(size);
+        }
+        byte[] array = buffers.allocate(size);
+        if (array == null) {
+            largestRefused = Math.max(largestRefused, size);
+            return null;
+        }
+        return ByteBuffer.wrap(array, 0, size).slice();
+    }
+
+    /** The largest size that was refused since the last call, or zero. */
+    int takeRefusal() {
+        int size = largestRefused;
+        largestRefused = 0;
+        return size;
     }
 
     @Override

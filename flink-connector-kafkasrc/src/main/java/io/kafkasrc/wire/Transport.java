@@ -21,6 +21,7 @@ import org.apache.kafka.common.config.AbstractConfig;
 import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.errors.DisconnectException;
 import org.apache.kafka.common.metrics.Metrics;
+import org.apache.kafka.common.network.KafkaChannel;
 import org.apache.kafka.common.network.NetworkReceive;
 import org.apache.kafka.common.network.Selector;
 import org.apache.kafka.common.requests.AbstractRequest;
@@ -40,6 +41,7 @@ public final class Transport implements AutoCloseable {
     private final NetworkClient client;
     private final Map<Integer, Node> addresses = new HashMap<>();
     private final Set<Integer> connecting = new HashSet<>();
+    private final Map<String, NoRoomException> dropped = new HashMap<>();
     private final Map<Integer, FetchSession> sessions = new HashMap<>();
     private final Map<Integer, Consumer<ClientResponse>> awaited = new HashMap<>();
 
@@ -79,8 +81,8 @@ public final class Transport implements AutoCloseable {
             connecting.add(node.id());
         }
         boolean ready = client.ready(node, now);
-        if (ready) {
-            connecting.remove(node.id());
+        if (ready && connecting.remove(node.id())) {
+            PiecewiseReads.install(selector.channel(node.idString()));
         }
         return ready;
     }
@@ -136,6 +138,10 @@ public final class Transport implements AutoCloseable {
     }
 
     private Exception whyDisconnected(Node node) {
+        NoRoomException noRoom = dropped.remove(node.idString());
+        if (noRoom != null) {
+            return noRoom;
+        }
         AuthenticationException refused = client.authenticationException(node);
         return refused != null ? refused : new DisconnectException("the connection failed or timed out");
     }
@@ -154,6 +160,23 @@ public final class Transport implements AutoCloseable {
             }
         }
         received.forEach(receive -> pool.release(receive.payload()));
+        dropRefused();
+    }
+
+    /** The selector mutes a channel whose answer got no memory, and would leave its request to time out. */
+    private void dropRefused() {
+        int size = pool.takeRefusal();
+        if (size == 0) {
+            return;
+        }
+        for (KafkaChannel channel : selector.channels()) {
+            if (channel.isMuted()) {
+                dropped.put(channel.id(), new NoRoomException(size));
+                client.disconnect(channel.id());
+            }
+        }
+        // Their failures are ready now, and the caller may have nothing else to wake it.
+        poll(0);
     }
 
     /** Explains a failure to link, which means that kafka-clients is of a version that the source does not know. */
