@@ -141,7 +141,9 @@ public final class KafkaEnumerator
         long now = clock.millis();
         if (placed) {
             if (!result.state().equals(state)) {
-                announceTime();
+                if (time.reached() >= 0) {
+                    readers.announce(new EnumeratorEvent.TimeReached(time.reached()));
+                }
                 apply(Placement.whileRunning(result.state(), readers.owners(), scan.assignment(), readers.count()));
             }
             summary.log("Changes in " + scan.subscription() + ":", false, result, now);
@@ -153,12 +155,6 @@ public final class KafkaEnumerator
         }
         schedule.ended(now, result.settled());
         readers.requestReports(inquiry.open(result.needPositions(), readers.witnesses(result.needPositions(), now)));
-    }
-
-    private void announceTime() {
-        for (int reader = 0; reader < readers.count() && time.reached() >= 0; reader++) {
-            readers.link(reader).broadcast(new EnumeratorEvent.TimeReached(time.reached()));
-        }
     }
 
     private void apply(Placement placement) {

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.flink.api.connector.source.SplitEnumeratorContext;
 
 /** Brings every reader in line with the latest placement. */
@@ -151,10 +152,17 @@ final class Readers {
 
     /** Asks for reports. A reader that is down sends one as it starts. */
     void requestReports(List<Integer> from) {
+        send(from.stream(), new EnumeratorEvent.ReportRequest());
+    }
+
+    /** Tells every reader that is up. None may be able to finish. */
+    void announce(EnumeratorEvent event) {
+        send(IntStream.range(0, count()).boxed(), event);
+    }
+
+    private void send(Stream<Integer> to, EnumeratorEvent event) {
         Set<Integer> registered = context.registeredReaders().keySet();
-        from.stream()
-                .filter(registered::contains)
-                .forEach(reader -> link(reader).broadcast(new EnumeratorEvent.ReportRequest()));
+        to.filter(registered::contains).forEach(reader -> link(reader).broadcast(event));
     }
 
     private boolean isStalled(int reader, long nowMillis) {
