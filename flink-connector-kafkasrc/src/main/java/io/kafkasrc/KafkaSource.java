@@ -4,6 +4,8 @@ import io.kafkasrc.api.OffsetsInitializer;
 import io.kafkasrc.api.OnDataLoss;
 import io.kafkasrc.api.OnTopicReplaced;
 import io.kafkasrc.api.RecordDecoder;
+import io.kafkasrc.config.DeferredOffsets;
+import io.kafkasrc.config.SettingsDraft;
 import io.kafkasrc.config.SourceSettings;
 import io.kafkasrc.enumerator.KafkaEnumerator;
 import io.kafkasrc.lineage.SourceLineage;
@@ -55,11 +57,11 @@ public final class KafkaSource<T>
         implements Source<T, Split, EnumeratorState>, ResultTypeQueryable<T>, LineageVertexProvider {
     private static final long serialVersionUID = 1L;
 
-    private final SourceSettings settings;
+    private final SettingsDraft draft;
     private final RecordDecoder<T> decoder;
 
-    KafkaSource(SourceSettings settings, RecordDecoder<T> decoder) {
-        this.settings = settings;
+    KafkaSource(SettingsDraft draft, RecordDecoder<T> decoder) {
+        this.draft = draft;
         this.decoder = decoder;
     }
 
@@ -70,7 +72,7 @@ public final class KafkaSource<T>
 
     @Override
     public Boundedness getBoundedness() {
-        return settings.scan().boundedness();
+        return draft.settings().scan().boundedness();
     }
 
     @Override
@@ -80,19 +82,20 @@ public final class KafkaSource<T>
 
     @Override
     public SourceReader<T, Split> createReader(SourceReaderContext context) throws Exception {
+        SourceSettings settings = draft.complete();
         return new KafkaReader<>(
                 context, settings, decoder, ReaderServices.create(settings, context.getIndexOfSubtask()));
     }
 
     @Override
     public SplitEnumerator<Split, EnumeratorState> createEnumerator(SplitEnumeratorContext<Split> context) {
-        return KafkaEnumerator.fresh(context, settings);
+        return KafkaEnumerator.fresh(context, draft.complete());
     }
 
     @Override
     public SplitEnumerator<Split, EnumeratorState> restoreEnumerator(
             SplitEnumeratorContext<Split> context, EnumeratorState state) {
-        return KafkaEnumerator.restored(context, settings, state);
+        return KafkaEnumerator.restored(context, draft.complete(), state);
     }
 
     @Override
@@ -107,12 +110,13 @@ public final class KafkaSource<T>
 
     @Override
     public LineageVertex getLineageVertex() {
-        return SourceLineage.of(settings);
+        return SourceLineage.of(draft.settings());
     }
 
     /** Says what is read from where, without secrets. */
     @Override
     public String toString() {
+        SourceSettings settings = draft.settings();
         SourceSettings.Scan scan = settings.scan();
         return "KafkaSource(" + scan.subscription() + " on " + settings.client() + ", from " + describe(scan.start())
                 + (scan.stop() == null ? "" : " to " + describe(scan.stop())) + ")";
@@ -120,7 +124,7 @@ public final class KafkaSource<T>
 
     /** A user's own initializer could print anything. */
     private static String describe(OffsetsInitializer offsets) {
-        return offsets instanceof StandardOffsets
+        return offsets instanceof StandardOffsets || offsets instanceof DeferredOffsets
                 ? offsets.toString()
                 : offsets.getClass().getName();
     }

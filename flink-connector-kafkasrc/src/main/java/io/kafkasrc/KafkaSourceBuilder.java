@@ -1,6 +1,7 @@
 package io.kafkasrc;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import io.kafkasrc.api.Assignment;
 import io.kafkasrc.api.KafkaRecordDeserializationSchema;
@@ -14,10 +15,10 @@ import io.kafkasrc.api.OnTopicReplaced;
 import io.kafkasrc.api.RecordDecoder;
 import io.kafkasrc.api.ScanFilter;
 import io.kafkasrc.api.StandardSubscriber;
+import io.kafkasrc.config.ClientFiles;
 import io.kafkasrc.config.ClientProperties;
 import io.kafkasrc.config.ClientSettings;
-import io.kafkasrc.config.PropertyRules;
-import io.kafkasrc.config.SettingsRules;
+import io.kafkasrc.config.SettingsDraft;
 import io.kafkasrc.config.SourceSettings;
 import io.kafkasrc.config.Subscription;
 import io.kafkasrc.serde.RewritingDecoder;
@@ -45,6 +46,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class KafkaSourceBuilder<T> {
     private final Map<String, Object> properties = new HashMap<>();
+    private ClientFiles files = ClientFiles.NONE;
     private @Nullable SerializableSupplier<String> rackSupplier;
     private @Nullable RecordDecoder<T> decoder;
 
@@ -181,6 +183,33 @@ public final class KafkaSourceBuilder<T> {
         return this;
     }
 
+    /**
+     * A Java properties file in UTF-8, whose properties {@link #setProperty} beats. Like the other files, it is read on
+     * the JobManager and on each TaskManager, and again when a connection or a login fails. A relative path starts at
+     * Flink's configuration directory.
+     */
+    public KafkaSourceBuilder<T> setPropertiesFile(String path) {
+        files = files.withPropertiesFile(path);
+        return this;
+    }
+
+    /**
+     * A directory, such as a mounted secret, in which each file holds the property that it is named after. These beat
+     * {@link #setProperty}.
+     *
+     * @param keys the files to read, which must exist; without any, all but key stores and the like
+     */
+    public KafkaSourceBuilder<T> setPropertiesDir(String path, String... keys) {
+        files = files.withPropertiesDir(path, List.of(keys));
+        return this;
+    }
+
+    /** A JAAS file with a {@code KafkaClient} section, or with one bare entry. It logs in this source alone. */
+    public KafkaSourceBuilder<T> setJaasFile(String path) {
+        files = files.withJaasFile(path);
+        return this;
+    }
+
     static Map<String, Object> flatten(Properties nested) {
         Map<String, Object> flat = new HashMap<>();
         nested.stringPropertyNames().forEach(key -> flat.put(key, nested.getProperty(key)));
@@ -279,7 +308,7 @@ public final class KafkaSourceBuilder<T> {
     }
 
     /**
-     * Checks the settings, without contacting Kafka, and makes the source.
+     * Checks the settings, without contacting Kafka or reading a file, and makes the source.
      *
      * @throws IllegalArgumentException naming a setting that is missing, malformed or contradicts another
      */
@@ -291,22 +320,17 @@ public final class KafkaSourceBuilder<T> {
             throw new IllegalArgumentException(
                     "No deserializer was given. Call setValueOnlyDeserializer, setDeserializer or setDecoder.");
         }
-        PropertyRules.check(properties);
-        ClientProperties clientProperties = new ClientProperties(properties, rackSupplier);
-        ClientSettings client = clientProperties.load();
-        Duration discovery = discoveryInterval != null ? discoveryInterval : PropertyRules.discoveryInterval(client);
-        boolean partial = filter != null || limit != null;
+        Duration discovery = requireNonNullElse(discoveryInterval, Duration.ZERO);
         SourceSettings settings = new SourceSettings(
                 new SourceSettings.Scan(subscription, start, stop, boundedness, filter, limit, discovery, assignment),
                 new SourceSettings.Policies(onDataLoss, onTopicReplaced, onMissingTopic, onBadRecord, deadLetterTopic),
                 new SourceSettings.Flow(
                         bufferMemory.getBytes(), partitionIdleTimeout, recordsPerSecond, checkpointTriggerCount),
-                partial ? new SourceSettings.Commits(false, null) : PropertyRules.commits(client),
-                clientProperties);
-        SettingsRules.check(settings, client);
+                new SourceSettings.Commits(false, null),
+                new ClientProperties(properties, files, rackSupplier));
         // A projection is given what the deserializers of the properties make, so it has applied them already.
         return new KafkaSource<>(
-                settings,
+                SettingsDraft.of(settings, discoveryInterval != null),
                 decoder instanceof ProjectingDecoder ? decoder : RewritingDecoder.around(decoder, properties));
     }
 }

@@ -2,8 +2,8 @@ package io.kafkasrc;
 
 import io.kafkasrc.api.OffsetsInitializer;
 import io.kafkasrc.api.RecordDecoder;
-import io.kafkasrc.config.ClientProperties;
 import io.kafkasrc.config.ClientSettings;
+import io.kafkasrc.config.DeferredOffsets;
 import io.kafkasrc.serde.EntryTypeInfo;
 import io.kafkasrc.serde.KafkaDeserializers;
 import java.util.AbstractMap;
@@ -11,7 +11,6 @@ import java.util.Map;
 import java.util.Properties;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.java.typeutils.TypeExtractor;
-import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.OffsetResetStrategy;
 import org.jspecify.annotations.Nullable;
@@ -56,22 +55,14 @@ public final class KafkaSources {
         return KafkaSource.<T>builder()
                 .setProperties(properties)
                 .setTopics(topics)
-                .setStartingOffsets(start(new ClientProperties(KafkaSourceBuilder.flatten(properties), null).load()))
+                .setStartingOffsets(new DeferredOffsets(KafkaSources::start))
                 .setDecoder(decoder)
                 .build();
     }
 
     @SuppressWarnings("deprecation") // See OffsetsInitializer.
     private static OffsetsInitializer start(ClientSettings settings) {
-        String reset = settings.get(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG).orElse("latest");
-        OffsetResetStrategy strategy = switch (reset) {
-            case "earliest" -> OffsetResetStrategy.EARLIEST;
-            case "latest" -> OffsetResetStrategy.LATEST;
-            case "none" -> OffsetResetStrategy.NONE;
-            default ->
-                throw new IllegalArgumentException("'auto.offset.reset' must be earliest, latest or none, but is '"
-                        + reset + "'. To start at a time, use KafkaSource.builder() and OffsetsInitializer.timestamp.");
-        };
+        OffsetResetStrategy strategy = settings.offsetReset().orElse(OffsetResetStrategy.LATEST);
         if (settings.groupId().isPresent() || strategy == OffsetResetStrategy.NONE) {
             return OffsetsInitializer.committedOffsets(strategy);
         }

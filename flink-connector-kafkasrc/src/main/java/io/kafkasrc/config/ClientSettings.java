@@ -4,19 +4,23 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.AdminClientConfig;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.OffsetResetStrategy;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.config.AbstractConfig;
+import org.apache.kafka.common.config.SaslConfigs;
+import org.apache.kafka.common.config.SslConfigs;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.jspecify.annotations.Nullable;
 
-/** What a Kafka client is built from. Two are equal when a client built from one would serve for the other. */
+/** What a Kafka client is built from. Two are equal when a client built from one would serve for the other, which takes the same values and the same content in key stores, trust stores and keytabs. */
 public final class ClientSettings {
     /** Connector keys that Apache's users pass among the Kafka properties. */
     public static final String CLIENT_ID_PREFIX = "client.id.prefix";
@@ -30,10 +34,17 @@ public final class ClientSettings {
             ConsumerConfig.ISOLATION_LEVEL_CONFIG, "read_committed",
             ConsumerConfig.RECEIVE_BUFFER_CONFIG, "-1");
 
-    private final Map<String, Object> values = new HashMap<>(DEFAULTS);
+    /** Apache's SQL jar moves kafka-clients under this package, so its users' settings name classes there. */
+    static final String RELOCATION = "org.apache.flink.kafka.shaded.";
 
-    ClientSettings(Map<String, Object> given) {
-        given.forEach((key, value) -> values.put(key, normalize(key, value)));
+    private final Map<String, Object> values = new HashMap<>(DEFAULTS);
+    private final Credentials credentials;
+
+    /** Takes properties that have passed {@link PropertyRules}, and reads the key stores that they name. */
+    ClientSettings(Map<String, Property> properties, boolean readStores) {
+        properties.forEach((key, property) -> values.put(key, normalize(key, property.value())));
+        credentials = Credentials.of(this, properties.get(SaslConfigs.SASL_JAAS_CONFIG), readStores);
+        credentials.loginText().ifPresent(text -> values.put(SaslConfigs.SASL_JAAS_CONFIG, text));
     }
 
     /** Kafka takes these names in one letter case only, though no other could be meant. */
@@ -41,10 +52,33 @@ public final class ClientSettings {
         return switch (key) {
             case ConsumerConfig.ISOLATION_LEVEL_CONFIG, ConsumerConfig.AUTO_OFFSET_RESET_CONFIG ->
                 value.toString().strip().toLowerCase(Locale.ROOT);
-            case AdminClientConfig.SECURITY_PROTOCOL_CONFIG ->
+            case AdminClientConfig.SECURITY_PROTOCOL_CONFIG,
+                    SaslConfigs.SASL_MECHANISM,
+                    SslConfigs.SSL_KEYSTORE_TYPE_CONFIG,
+                    SslConfigs.SSL_TRUSTSTORE_TYPE_CONFIG ->
                 value.toString().strip().toUpperCase(Locale.ROOT);
-            default -> value;
+            default -> value instanceof String text && text.contains(RELOCATION) ? text.replace(RELOCATION, "") : value;
         };
+    }
+
+    /** The value of {@code security.protocol}. */
+    public String securityProtocol() {
+        return get(AdminClientConfig.SECURITY_PROTOCOL_CONFIG).orElse("PLAINTEXT");
+    }
+
+    /** Whether connections are encrypted. */
+    public boolean usesTls() {
+        return securityProtocol().endsWith("SSL");
+    }
+
+    /** Whether clients log in through SASL. */
+    public boolean usesSasl() {
+        return securityProtocol().startsWith("SASL");
+    }
+
+    /** {@code text}, which a broker or a plug-in wrote, with any of these settings' secrets blanked out. */
+    public String redact(String text) {
+        return credentials.redact(text, values);
     }
 
     /** One property as a truth value. */
@@ -54,11 +88,26 @@ public final class ClientSettings {
 
     /** One property as trimmed text; a blank one counts as absent. */
     public Optional<String> get(String key) {
-        return Optional.ofNullable(values.get(key))
-                .map(value -> value instanceof Collection<?> list
-                        ? list.stream().map(String::valueOf).collect(Collectors.joining(","))
-                        : value.toString().strip())
-                .filter(text -> !text.isEmpty());
+        return Optional.ofNullable(values.get(key)).map(ClientSettings::text).filter(text -> !text.isEmpty());
+    }
+
+    static String text(Object value) {
+        return value instanceof Collection<?> list
+                ? list.stream().map(String::valueOf).collect(Collectors.joining(","))
+                : value.toString().strip();
+    }
+
+    /** The value of {@code auto.offset.reset}. */
+    @SuppressWarnings("deprecation") // See OffsetsInitializer.
+    public Optional<OffsetResetStrategy> offsetReset() {
+        return get(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG).map(reset -> switch (reset) {
+            case "earliest" -> OffsetResetStrategy.EARLIEST;
+            case "latest" -> OffsetResetStrategy.LATEST;
+            case "none" -> OffsetResetStrategy.NONE;
+            default ->
+                throw new IllegalArgumentException("'auto.offset.reset' must be earliest, latest or none, but is '"
+                        + reset + "'. To start at a time, use OffsetsInitializer.timestamp or 'scan.startup.mode'.");
+        });
     }
 
     /** The bootstrap list, for messages. */
@@ -111,7 +160,18 @@ public final class ClientSettings {
         // Clients register in JMX by id, and sources in one JVM may share a prefix but not a class loader.
         String unique = Long.toString(ThreadLocalRandom.current().nextLong(1L << 40), Character.MAX_RADIX);
         properties.put(ConsumerConfig.CLIENT_ID_CONFIG, prefix + "-" + role + "-" + unique);
+        // Kafka shares one login among all clients with the same JAAS text, even after a keytab or secret has changed.
+        credentials
+                .loginText()
+                .ifPresent(
+                        text -> properties.put(SaslConfigs.SASL_JAAS_CONFIG, text + " /* " + loginVersion() + " */"));
         return properties;
+    }
+
+    private int loginVersion() {
+        Map<String, Object> sasl = asMap();
+        sasl.keySet().removeIf(key -> !key.startsWith("sasl.") && PropertyNames.isKnown(key));
+        return Objects.hash(sasl, credentials.digests());
     }
 
     /** Drops the consumer's own keys, which another kind of client would warn about. Plug-ins' keys stay. */
@@ -126,7 +186,9 @@ public final class ClientSettings {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof ClientSettings that && values.equals(that.values);
+        return other instanceof ClientSettings that
+                && values.equals(that.values)
+                && credentials.digests().equals(that.credentials.digests());
     }
 
     @Override

@@ -11,7 +11,11 @@ public final class NearestName {
 
     /** The candidate that is at most a few edits from {@code name}, ignoring case; the closest if there are several. */
     public static Optional<String> of(String name, Collection<String> candidates) {
-        int allowed = Math.min(3, 1 + name.length() / 8);
+        return of(name, candidates, 3);
+    }
+
+    static Optional<String> of(String name, Collection<String> candidates, int maxEdits) {
+        int allowed = Math.min(maxEdits, 1 + name.length() / 8);
         return candidates.stream()
                 .filter(candidate -> Math.abs(candidate.length() - name.length()) <= allowed)
                 .map(candidate -> Map.entry(candidate, distance(name, candidate)))

@@ -1,21 +1,14 @@
 package io.kafkasrc.config;
 
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import org.apache.kafka.clients.admin.AdminClientConfig;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
-import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigException;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Checks Kafka properties, and reads the connector's own keys among them. */
 public final class PropertyRules {
-    private static final Logger LOG = LoggerFactory.getLogger(PropertyRules.class);
     private static final Duration DEFAULT_DISCOVERY_INTERVAL = Duration.ofSeconds(30);
 
     /** Keys that Kafka's clients would act on, and why this source cannot. */
@@ -25,62 +18,52 @@ public final class PropertyRules {
             "bootstrap.controllers",
             "controllers do not serve records. List brokers in 'bootstrap.servers'");
 
-    private static final ConfigDef CONNECTOR_KEYS = new ConfigDef()
-            .define(ClientSettings.CLIENT_ID_PREFIX, ConfigDef.Type.STRING, null, ConfigDef.Importance.LOW, "")
-            .define(ClientSettings.COMMIT_ON_CHECKPOINT, ConfigDef.Type.BOOLEAN, null, ConfigDef.Importance.LOW, "")
-            .define(ClientSettings.DISCOVERY_INTERVAL, ConfigDef.Type.LONG, null, ConfigDef.Importance.LOW, "")
-            .define(ClientSettings.REGISTER_METRICS, ConfigDef.Type.BOOLEAN, null, ConfigDef.Importance.LOW, "");
-
     private PropertyRules() {}
 
     /** Refuses, by name, a property that is malformed, cannot work here, or is a slip for a real one. */
-    public static void check(Map<String, ?> properties) {
-        Map<String, ConfigDef.ConfigKey> known =
-                new HashMap<>(ProducerConfig.configDef().configKeys());
-        known.putAll(AdminClientConfig.configDef().configKeys());
-        known.putAll(ConsumerConfig.configDef().configKeys());
-        known.putAll(CONNECTOR_KEYS.configKeys());
-        properties.forEach((key, value) -> {
+    static void check(Map<String, Property> properties) {
+        properties.forEach((key, property) -> {
+            Object value = property.value();
             if (UNUSABLE.containsKey(key)
                     && !value.toString().isBlank()
                     && !List.of().equals(value)) {
-                throw new IllegalArgumentException(
-                        "The Kafka property '" + key + "' cannot work here: " + UNUSABLE.get(key) + ".");
+                throw property.refusal(key, "cannot work here: " + UNUSABLE.get(key) + ".");
             }
-            ConfigDef.ConfigKey definition = known.get(key);
-            if (definition != null) {
-                checkValue(definition, value);
-            } else {
-                checkUnknown(key, known.keySet());
-            }
+            PropertyNames.definition(key)
+                    .ifPresentOrElse(definition -> checkValue(definition, property), () -> checkUnknown(key, property));
         });
     }
 
     /** Plug-ins have keys of their own, so an unknown one is an error only if it is nearly a real one. */
-    private static void checkUnknown(String key, Set<String> known) {
-        String hint = NearestName.hint(key, known);
-        if (!hint.isEmpty()) {
-            throw new IllegalArgumentException("There is no Kafka property '" + key + "'." + hint);
-        }
-        LOG.info("The property '{}' is not one of Kafka's own; it is passed on to plug-ins.", key);
+    private static void checkUnknown(String key, Property property) {
+        PropertyNames.meant(key).ifPresent(real -> {
+            throw new IllegalArgumentException(
+                    "There is no Kafka property '" + key + "'" + property.origin() + ". Did you mean '" + real + "'?");
+        });
     }
 
-    private static void checkValue(ConfigDef.ConfigKey definition, Object value) {
+    private static void checkValue(ConfigDef.ConfigKey definition, Property property) {
         // Classes and config providers may exist only where the job runs.
-        if (definition.type == ConfigDef.Type.CLASS || value.toString().contains("${")) {
+        if (definition.type == ConfigDef.Type.CLASS || ConfigProviders.hasVariable(property.value())) {
             return;
         }
         try {
             Object parsed = ConfigDef.parseType(
-                    definition.name, ClientSettings.normalize(definition.name, value), definition.type);
+                    definition.name, ClientSettings.normalize(definition.name, property.value()), definition.type);
             if (definition.validator != null) {
                 definition.validator.ensureValid(definition.name, parsed);
             }
         } catch (ConfigException e) {
-            throw new IllegalArgumentException(
-                    definition.type == ConfigDef.Type.PASSWORD
-                            ? "The Kafka property '" + definition.name + "' must be text."
-                            : e.getMessage());
+            // Kafka's message starts with the value, which in a damaged file can have swallowed a secret.
+            String[] halves = String.valueOf(e.getMessage()).split(" for configuration " + definition.name + ": ", 0);
+            String reason = halves.length > 1 ? halves[halves.length - 1] : "Expected " + definition.validator;
+            boolean quotable = property.file() == null
+                    && definition.type != ConfigDef.Type.PASSWORD
+                    && property.value().toString().matches("[\\w .-]{0,40}");
+            throw property.refusal(
+                    definition.name,
+                    (quotable ? "cannot be '" + property.value() + "'. " : "has a value that it cannot take. ")
+                            + reason.replaceFirst("\\.?$", "."));
         }
     }
 

@@ -22,9 +22,11 @@ public final class SettingsRules {
 
     private SettingsRules() {}
 
-    /** Throws an {@link IllegalArgumentException} that names the first wrong setting. */
-    public static void check(SourceSettings settings, ClientSettings client) {
-        checkAddresses(client.bootstrapServers());
+    /** Throws an {@link IllegalArgumentException} that names the first wrong setting. The client's may be unknown yet. */
+    public static void check(SourceSettings settings, @Nullable ClientSettings client) {
+        if (client != null) {
+            checkAddresses(client.bootstrapServers());
+        }
         checkSubscription(settings.scan().subscription());
         checkOffsets(settings.scan().start(), "start", settings.scan().subscription(), client);
         OffsetsInitializer stop = settings.scan().stop();
@@ -45,16 +47,14 @@ public final class SettingsRules {
         checkDeadLetters(settings.policies(), settings.scan().subscription());
     }
 
-    private static void checkAddresses(String servers) {
+    static void checkAddresses(String servers) {
         require(
                 !servers.isEmpty(),
                 "No brokers were given. Call setBootstrapServers, or set 'properties.bootstrap.servers'.");
         for (String address : servers.split("\\s*,\\s*", 0)) {
             Matcher matcher = ADDRESS.matcher(address);
             require(
-                    address.isEmpty()
-                            || address.contains("${")
-                            || (matcher.matches() && Integer.parseInt(matcher.group(1)) <= 65_535),
+                    address.isEmpty() || (matcher.matches() && Integer.parseInt(matcher.group(1)) <= 65_535),
                     "'bootstrap.servers' must be host:port pairs with commas between them, but has '"
                             + address.replaceAll(".*@", "...@") + "'.");
         }
@@ -82,9 +82,10 @@ public final class SettingsRules {
     }
 
     private static void checkOffsets(
-            OffsetsInitializer offsets, String role, Subscription subscription, ClientSettings client) {
+            OffsetsInitializer offsets, String role, Subscription subscription, @Nullable ClientSettings client) {
         require(
                 !(offsets instanceof StandardOffsets.Committed)
+                        || client == null
                         || client.groupId().isPresent(),
                 "The " + role
                         + " position is the group's offsets, but there is no group. Call setGroupId, or set 'properties.group.id'.");

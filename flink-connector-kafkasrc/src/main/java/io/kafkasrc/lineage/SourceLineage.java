@@ -22,8 +22,11 @@ public record SourceLineage(Boundedness boundedness, List<LineageDataset> datase
     /** Describes a source without contacting Kafka. */
     public static SourceLineage of(SourceSettings settings) {
         Facet facet = facet(settings.scan().subscription());
-        String firstServer =
-                settings.client().load().bootstrapServers().split(",", 2)[0].strip();
+        String firstServer = settings.client()
+                .knownServers()
+                .orElse("unknown")
+                .split(",", 2)[0]
+                .strip();
         return new SourceLineage(
                 settings.scan().boundedness(),
                 List.of(new Dataset(facet.value(), "kafka://" + firstServer, Map.of(facet.name(), facet))));

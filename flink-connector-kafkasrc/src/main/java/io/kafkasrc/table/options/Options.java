@@ -26,6 +26,10 @@ public final class Options {
     public static final ConfigOption<String> PARTITIONS = text("scan.partitions");
     public static final ConfigOption<String> BOOTSTRAP_SERVERS = text("properties.bootstrap.servers");
     public static final ConfigOption<String> GROUP_ID = text("properties.group.id");
+    public static final ConfigOption<String> PROPERTIES_FILE = text("properties-file");
+    public static final ConfigOption<String> PROPERTIES_DIR = text("properties-dir");
+    public static final ConfigOption<List<String>> PROPERTIES_DIR_KEYS = list("properties-dir.keys");
+    public static final ConfigOption<String> JAAS_FILE = text("jaas-file");
 
     public static final ConfigOption<String> FORMAT = FactoryUtil.FORMAT;
     public static final ConfigOption<String> VALUE_FORMAT = text("value.format");
@@ -66,6 +70,10 @@ public final class Options {
             PARTITIONS,
             BOOTSTRAP_SERVERS,
             GROUP_ID,
+            PROPERTIES_FILE,
+            PROPERTIES_DIR,
+            PROPERTIES_DIR_KEYS,
+            JAAS_FILE,
             FAST_DECODERS,
             STARTUP_MODE,
             STARTUP_OFFSETS,

@@ -4,6 +4,7 @@ import static io.kafkasrc.table.options.TableOptions.refusal;
 import static io.kafkasrc.table.options.TableOptions.spelling;
 
 import io.kafkasrc.api.OffsetsInitializer;
+import io.kafkasrc.config.DeferredOffsets;
 import java.math.BigInteger;
 import java.time.Instant;
 import java.util.HashMap;
@@ -12,7 +13,6 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.flink.configuration.ConfigOption;
-import org.apache.flink.configuration.ConfigOptions;
 import org.apache.kafka.clients.consumer.OffsetResetStrategy;
 import org.apache.kafka.common.TopicPartition;
 
@@ -36,9 +36,6 @@ public final class Positions {
         TIMESTAMP,
         SPECIFIC_OFFSETS
     }
-
-    private static final ConfigOption<String> AUTO_OFFSET_RESET =
-            ConfigOptions.key("properties.auto.offset.reset").stringType().noDefaultValue();
 
     private static final Pattern PARTITION_AND_OFFSET =
             Pattern.compile("partition\\s*:\\s*(\\d{1,9})\\s*,\\s*offset\\s*:\\s*(-?\\d+)", Pattern.CASE_INSENSITIVE);
@@ -69,17 +66,17 @@ public final class Positions {
 
     /** An upsert table is whole only from its first record, so a group id alone does not move its start. */
     OffsetsInitializer start(Topics topics, boolean upsert) {
-        StartupMode mode = options.choice(Options.STARTUP_MODE, StartupMode.class)
-                .orElse(
-                        options.has(Options.GROUP_ID) && !upsert
-                                ? StartupMode.GROUP_OFFSETS
-                                : StartupMode.EARLIEST_OFFSET);
-        return switch (mode) {
+        Optional<StartupMode> mode = options.choice(Options.STARTUP_MODE, StartupMode.class);
+        boolean groupOptional = mode.isEmpty();
+        return switch (mode.orElse(upsert ? StartupMode.EARLIEST_OFFSET : StartupMode.GROUP_OFFSETS)) {
             case EARLIEST_OFFSET -> OffsetsInitializer.earliest();
             case LATEST_OFFSET -> OffsetsInitializer.latest();
+            // The group and its reset policy may be in files that exist only on the cluster.
             case GROUP_OFFSETS ->
-                OffsetsInitializer.committedOffsets(options.choice(AUTO_OFFSET_RESET, OffsetResetStrategy.class)
-                        .orElse(OffsetResetStrategy.NONE));
+                new DeferredOffsets(client -> groupOptional && client.groupId().isEmpty()
+                        ? OffsetsInitializer.earliest()
+                        : OffsetsInitializer.committedOffsets(
+                                client.offsetReset().orElse(OffsetResetStrategy.NONE)));
             case TIMESTAMP -> timestamp(Options.STARTUP_TIMESTAMP, Options.STARTUP_MODE);
             case SPECIFIC_OFFSETS -> offsets(Options.STARTUP_OFFSETS, Options.STARTUP_MODE, topics);
         };

@@ -16,6 +16,10 @@ public final class SourceOptions {
     public static <T> KafkaSourceBuilder<T> builder(TableOptions options, boolean upsert) {
         KafkaSourceBuilder<T> builder = KafkaSource.builder();
         options.under(Options.PROPERTIES_PREFIX).forEach(builder::setProperty);
+        String[] keys = options.files().keys().toArray(String[]::new);
+        options.get(Options.PROPERTIES_FILE).ifPresent(builder::setPropertiesFile);
+        options.get(Options.PROPERTIES_DIR).ifPresent(path -> builder.setPropertiesDir(path, keys));
+        options.get(Options.JAAS_FILE).ifPresent(builder::setJaasFile);
 
         Topics topics = new Topics(options);
         topics.subscribe(builder);

@@ -2,6 +2,7 @@ package io.kafkasrc.table.options;
 
 import static java.util.stream.Collectors.joining;
 
+import io.kafkasrc.config.ClientFiles;
 import io.kafkasrc.config.NearestName;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -78,6 +79,17 @@ public final class TableOptions {
             }
             return type.getEnumConstants()[spellings.indexOf(word)];
         });
+    }
+
+    /** The files that hold client properties. No name has a comma, so that may stand between the keys too. */
+    public ClientFiles files() {
+        return new ClientFiles(
+                get(Options.PROPERTIES_FILE).orElse(null),
+                get(Options.PROPERTIES_DIR).orElse(null),
+                list(Options.PROPERTIES_DIR_KEYS).stream()
+                        .flatMap(keys -> Arrays.stream(keys.split(",", 0)))
+                        .toList(),
+                get(Options.JAAS_FILE).orElse(null));
     }
 
     /** The options that start with {@code prefix}, without it. */
