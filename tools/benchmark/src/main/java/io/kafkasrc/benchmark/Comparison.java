@@ -24,8 +24,8 @@ record Comparison(Workload workload, List<Outcome> ours, List<Outcome> apache, C
         Outcome run(Contender contender, boolean checksum) throws Exception;
     }
 
-    /** The first round tries both of Apache's settings around ours, and checks the checksums. Later ones alternate. */
-    static Comparison alternate(Workload workload, int rounds, Trials trials) throws Exception {
+    /** One trial each, with Apache's on its defaults. Fails unless both give the same values. */
+    static Comparison checked(Workload workload, Trials trials) throws Exception {
         Outcome plain = trials.run(Contender.APACHE, true);
         Outcome first = trials.run(Contender.OURS, true);
         if (first.checksum() == null
@@ -34,12 +34,19 @@ record Comparison(Workload workload, List<Outcome> ours, List<Outcome> apache, C
             throw new IllegalStateException("The checksums prove no equal output: ours is " + first.checksum()
                     + ", Apache's " + plain.checksum() + ".");
         }
+        return new Comparison(workload, List.of(first), List.of(plain), Contender.APACHE);
+    }
+
+    /** The first round tries both of Apache's settings, before and after ours. Later ones take the better. */
+    static Comparison alternate(Workload workload, int rounds, Trials trials) throws Exception {
+        Comparison checked = checked(workload, trials);
+        Outcome plain = checked.apache.get(0);
         Outcome tuned = trials.run(Contender.APACHE_TUNED, false);
         Figure figure = workload.mainFigure();
         boolean tuningHelps = figure.advantage(tuned.get(figure), plain.get(figure)) > 1;
         Contender setting = tuningHelps ? Contender.APACHE_TUNED : Contender.APACHE;
 
-        List<Outcome> ours = new ArrayList<>(List.of(first));
+        List<Outcome> ours = new ArrayList<>(checked.ours);
         List<Outcome> apache = new ArrayList<>(List.of(tuningHelps ? tuned : plain));
         for (int round = 1; round < rounds; round++) {
             ours.add(trials.run(Contender.OURS, false));

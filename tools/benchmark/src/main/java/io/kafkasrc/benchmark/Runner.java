@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
 import io.kafkasrc.benchmark.job.Contender;
+import io.kafkasrc.benchmark.trial.Effort;
 import io.kafkasrc.benchmark.trial.Outcome;
 import io.kafkasrc.benchmark.trial.Stopwatch;
 import io.kafkasrc.benchmark.workload.Workload;
@@ -77,7 +78,9 @@ final class Runner {
         if (only != null) {
             return Comparison.alone(workload, only, rounds, trials);
         }
-        Comparison result = Comparison.alternate(workload, rounds, trials);
+        Comparison result = launcher.settings().effort() == Effort.SMOKE
+                ? Comparison.checked(workload, trials)
+                : Comparison.alternate(workload, rounds, trials);
         say("  equal checksums; " + workload.mainFigure().label() + " " + Report.ratio(result, workload.mainFigure()));
         return result;
     }

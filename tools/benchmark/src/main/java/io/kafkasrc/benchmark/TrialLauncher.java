@@ -3,6 +3,7 @@ package io.kafkasrc.benchmark;
 import static java.util.stream.Collectors.joining;
 
 import io.kafkasrc.benchmark.job.Contender;
+import io.kafkasrc.benchmark.trial.Effort;
 import io.kafkasrc.benchmark.trial.Outcome;
 import io.kafkasrc.benchmark.trial.TrialOrder;
 import io.kafkasrc.benchmark.workload.Workload;
@@ -38,7 +39,6 @@ record TrialLauncher(
     private static final List<String> JVM = List.of(
             "-Xms1g",
             "-Xmx1g",
-            "-XX:+AlwaysPreTouch",
             "-XX:-UseDynamicNumberOfCompilerThreads",
             "-XX:+UseG1GC",
             "-XX:+UnlockDiagnosticVMOptions",
@@ -70,6 +70,8 @@ record TrialLauncher(
 
         List<String> command = new ArrayList<>(List.of(Jdk.program("java")));
         command.addAll(JVM);
+        // A smoke run should be cheap. A timed one should not meet fresh pages of memory while it measures.
+        command.add(settings.effort() == Effort.SMOKE ? "-XX:TieredStopAtLevel=1" : "-XX:+AlwaysPreTouch");
         command.addAll(jvmOptions);
         command.addAll(List.of("-cp", classPath(workload), TrialMain.class.getName()));
         command.addAll(List.of(orderFile.toString(), outcomeFile.toString()));

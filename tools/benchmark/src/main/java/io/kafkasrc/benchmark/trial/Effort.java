@@ -8,7 +8,7 @@ public enum Effort {
     FULL(3, 2_500, 4_000, 2_000, 1),
     QUICK(1, 2_000, 3_000, 1_500, 1),
     /** Shows only that a workload runs and that its checksums agree. */
-    SMOKE(1, 0, 0, 1, 50);
+    SMOKE(1, 0, 0, 30, 50);
 
     private final int rounds;
     private final int shortestWarmUpMillis;

@@ -10,7 +10,6 @@ import io.kafkasrc.benchmark.data.Shapes;
 import io.kafkasrc.benchmark.job.SqlJob;
 import io.kafkasrc.benchmark.trial.Figure;
 import io.kafkasrc.benchmark.trial.Timings;
-import java.time.Instant;
 import java.util.List;
 import java.util.function.Function;
 
@@ -72,13 +71,14 @@ final class SqlWorkloads {
         return List.of(
                 filtered("where-offset", "offset", dataset -> {
                     long first = dataset.records(0) / 2;
-                    return "pos >= " + first + " AND pos < " + (first + dataset.records(0) / KEEP_ONE_IN);
+                    return "pos >= " + first + " AND pos < " + (first + kept(dataset));
                 }),
                 // With producers' timestamps only a lower bound can prune, so this keeps the newest records.
                 filtered("where-timestamp", "timestamp", dataset -> {
-                    Instant first = Instant.ofEpochMilli(Dataset.START_MILLIS)
-                            .plus(Dataset.SPAN.minus(Dataset.SPAN.dividedBy(KEEP_ONE_IN)));
-                    return "written_at >= TO_TIMESTAMP_LTZ(" + first.toEpochMilli() + ", 3)";
+                    long skipped = dataset.records(0) - kept(dataset);
+                    long first = Dataset.START_MILLIS + Dataset.SPAN.toMillis() * skipped / dataset.records(0);
+                    // One millisecond earlier, for the rounding of the timestamps.
+                    return "written_at >= TO_TIMESTAMP_LTZ(" + (first - 1) + ", 3)";
                 }));
     }
 
@@ -93,6 +93,11 @@ final class SqlWorkloads {
                         Payloads.sparseJson(),
                         SqlJob.of(Shapes.WIDE, "json")),
                 sql("csv", "CSV of 16 fields", Payloads.eventCsv(), SqlJob.of(Shapes.EVENTS, "csv")));
+    }
+
+    /** How many records of each partition a filter keeps. */
+    private static long kept(Dataset dataset) {
+        return Math.max(1, dataset.records(0) / KEEP_ONE_IN);
     }
 
     private static Workload filtered(String name, String column, Function<Dataset, String> condition) {
