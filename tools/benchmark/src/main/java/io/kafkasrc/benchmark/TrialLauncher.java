@@ -72,6 +72,7 @@ record TrialLauncher(
         command.addAll(JVM);
         // A smoke run should be cheap. A timed one should not meet fresh pages of memory while it measures.
         command.add(settings.effort() == Effort.SMOKE ? "-XX:TieredStopAtLevel=1" : "-XX:+AlwaysPreTouch");
+        command.addAll(Jdk.OPTIMISE_HOT_CODE_ONLY);
         command.addAll(jvmOptions);
         command.addAll(List.of("-cp", classPath(workload), TrialMain.class.getName()));
         command.addAll(List.of(orderFile.toString(), outcomeFile.toString()));

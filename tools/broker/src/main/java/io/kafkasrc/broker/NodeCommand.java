@@ -26,9 +26,7 @@ final class NodeCommand {
                 "-XX:-BytecodeVerificationRemote",
                 "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn",
                 "-Dorg.slf4j.simpleLogger.showDateTime=true"));
-        if (!optimised) {
-            command.add("-XX:TieredStopAtLevel=1");
-        }
+        command.addAll(optimised ? Jdk.OPTIMISE_HOT_CODE_ONLY : List.of("-XX:TieredStopAtLevel=1"));
         command.addAll(List.of("-cp", classPath(), NodeMain.class.getName(), clusterId, clusterDirectory.toString()));
         return List.copyOf(command);
     }
