@@ -3,6 +3,7 @@ package io.kafkasrc.batch;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
+import java.util.zip.CRC32C;
 
 /** Where the fields of Kafka's record batch lie, relative to its start. */
 final class BatchLayout {
@@ -46,6 +47,13 @@ final class BatchLayout {
 
     static long longAt(byte[] data, int index) {
         return (long) LONGS.get(data, index);
+    }
+
+    /** Whether the batch of {@code size} bytes has the CRC that it declares. */
+    static boolean isIntact(byte[] data, int batch, int size, CRC32C crc) {
+        crc.reset();
+        crc.update(data, batch + ATTRIBUTES, size - ATTRIBUTES);
+        return (int) crc.getValue() == intAt(data, batch + CRC);
     }
 
     /** The low byte of the attributes, which holds every flag that Kafka has defined. */

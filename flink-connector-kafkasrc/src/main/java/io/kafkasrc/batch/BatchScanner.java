@@ -29,7 +29,8 @@ public final class BatchScanner {
     private final int limit;
     private final long stop;
     private final AbortedTransactions aborted;
-    private final @Nullable CRC32C crc;
+    private final CrcCheck crcCheck;
+    private final CRC32C crc = new CRC32C();
     private final List<Run> runs = new ArrayList<>();
 
     private int at;
@@ -39,7 +40,7 @@ public final class BatchScanner {
     // The run being gathered.
     private int runStart;
     private int runEnd;
-    private boolean packed;
+    private Run.Form form = Run.Form.READY;
     private long fromOffset;
     private long nextOffset;
     private int epoch = UNKNOWN;
@@ -61,14 +62,14 @@ public final class BatchScanner {
             long from,
             long stop,
             AbortedTransactions aborted,
-            boolean checkCrc) {
+            CrcCheck crcCheck) {
         this.partition = partition;
         this.data = batches.array();
         this.at = batches.arrayOffset() + batches.position();
         this.limit = at + batches.remaining();
         this.stop = stop;
         this.aborted = aborted;
-        this.crc = checkCrc ? new CRC32C() : null;
+        this.crcCheck = crcCheck;
         this.fromOffset = from;
         this.nextOffset = from;
     }
@@ -84,9 +85,9 @@ public final class BatchScanner {
             long from,
             long stop,
             List<PartitionAnswer.Aborted> aborted,
-            boolean checkCrc) {
+            CrcCheck crcCheck) {
         BatchScanner scanner =
-                new BatchScanner(partition, batches, from, stop, new AbortedTransactions(aborted), checkCrc);
+                new BatchScanner(partition, batches, from, stop, new AbortedTransactions(aborted), crcCheck);
         CorruptBatchException damage = null;
         try {
             scanner.scanAll();
@@ -119,7 +120,7 @@ public final class BatchScanner {
                 // The offset is that of the last record inside. Unpacking checks the CRC.
                 long lastOffset = longAt(data, at + BatchLayout.BASE_OFFSET);
                 if (isWanted(lastOffset, lastOffset)) {
-                    include((int) size, true);
+                    include((int) size, Run.Form.PACKED);
                     advance(lastOffset, UNKNOWN);
                 }
             } else {
@@ -131,12 +132,18 @@ public final class BatchScanner {
     }
 
     private void scanBatch(int size) {
-        check(size);
+        if (size < BatchLayout.RECORDS) {
+            throw corrupt("its length, " + size + " bytes, is less than a header");
+        }
         long baseOffset = longAt(data, at + BatchLayout.BASE_OFFSET);
         long lastOffset = baseOffset + intAt(data, at + BatchLayout.LAST_OFFSET_DELTA);
         int attributes = attributes(data, at);
+        Run.Form batchForm = check(size, attributes, baseOffset, lastOffset);
         boolean wanted = isWanted(baseOffset, lastOffset);
         boolean hidden = isHidden(attributes, lastOffset, size);
+        if (hidden && batchForm == Run.Form.UNCHECKED) {
+            checkCrc(size);
+        }
         if (!wanted) {
             return;
         }
@@ -146,31 +153,44 @@ public final class BatchScanner {
             return;
         }
         if (!hidden) {
-            include(size, (attributes & BatchLayout.CODEC_BITS) != 0);
-            lastTimestamp = longAt(data, at + BatchLayout.MAX_TIMESTAMP);
-            if (runStart == at) {
-                boolean baseIsNoRecordTime =
-                        (attributes & (BatchLayout.LOG_APPEND_TIME_BIT | BatchLayout.DELETE_HORIZON_BIT)) != 0;
-                firstTimestamp = baseIsNoRecordTime ? lastTimestamp : longAt(data, at + BatchLayout.BASE_TIMESTAMP);
-            }
+            include(size, batchForm);
+            noteTimes(attributes);
         }
         advance(lastOffset, intAt(data, at + BatchLayout.LEADER_EPOCH));
     }
 
-    private void check(int size) {
-        if (size < BatchLayout.RECORDS) {
-            throw corrupt("its length, " + size + " bytes, is less than a header");
+    /** Checks the batch, but for a CRC that can be left to the cursor because the cursor will get there. */
+    private Run.Form check(int size, int attributes, long baseOffset, long lastOffset) {
+        int codec = attributes & BatchLayout.CODEC_BITS;
+        int count = intAt(data, at + BatchLayout.RECORD_COUNT);
+        boolean ordinary = (attributes & (BatchLayout.CODEC_BITS | BatchLayout.CONTROL_BIT)) == 0 && count > 0;
+        if (crcCheck == CrcCheck.WHEN_READ
+                && ordinary
+                && baseOffset < stop
+                && lastOffset >= Math.max(baseOffset, nextOffset)) {
+            return Run.Form.UNCHECKED;
         }
-        if (crc != null) {
-            crc.reset();
-            crc.update(data, at + BatchLayout.ATTRIBUTES, size - BatchLayout.ATTRIBUTES);
-            if ((int) crc.getValue() != intAt(data, at + BatchLayout.CRC)) {
-                throw corrupt("its CRC does not match its contents");
-            }
+        if (crcCheck != CrcCheck.NEVER) {
+            checkCrc(size);
         }
-        if (intAt(data, at + BatchLayout.RECORD_COUNT) < 0
-                || (attributes(data, at) & BatchLayout.CODEC_BITS) > Codecs.LAST_ID) {
+        if (count < 0 || codec > Codecs.LAST_ID) {
             throw corrupt("its record count is negative or its codec is unknown");
+        }
+        return codec == 0 ? Run.Form.READY : Run.Form.PACKED;
+    }
+
+    private void checkCrc(int size) {
+        if (!BatchLayout.isIntact(data, at, size, crc)) {
+            throw CorruptBatchException.wrongCrc(partition, nextOffset);
+        }
+    }
+
+    private void noteTimes(int attributes) {
+        lastTimestamp = longAt(data, at + BatchLayout.MAX_TIMESTAMP);
+        if (runStart == at) {
+            boolean baseIsNoRecordTime =
+                    (attributes & (BatchLayout.LOG_APPEND_TIME_BIT | BatchLayout.DELETE_HORIZON_BIT)) != 0;
+            firstTimestamp = baseIsNoRecordTime ? lastTimestamp : longAt(data, at + BatchLayout.BASE_TIMESTAMP);
         }
     }
 
@@ -209,9 +229,10 @@ public final class BatchScanner {
         return (short) intAt(data, key.offset()) == 0;
     }
 
-    private void include(int size, boolean needsUnpacking) {
+    private void include(int size, Run.Form batchForm) {
         boolean started = runEnd > runStart;
-        if (started && (packed || needsUnpacking || runEnd != at || runEnd - runStart >= RUN_BYTES)) {
+        if (started
+                && (form != batchForm || form == Run.Form.PACKED || runEnd != at || runEnd - runStart >= RUN_BYTES)) {
             endRun();
             started = false;
         }
@@ -219,7 +240,7 @@ public final class BatchScanner {
             runStart = at;
         }
         runEnd = at + size;
-        packed = needsUnpacking;
+        form = batchForm;
     }
 
     private void advance(long lastOffset, int batchEpoch) {
@@ -229,11 +250,11 @@ public final class BatchScanner {
 
     private void endRun() {
         if (nextOffset > fromOffset) {
-            runs.add(new Run(runStart, runEnd, packed, fromOffset, nextOffset, epoch, firstTimestamp, lastTimestamp));
+            runs.add(new Run(runStart, runEnd, form, fromOffset, nextOffset, epoch, firstTimestamp, lastTimestamp));
         }
         fromOffset = nextOffset;
         runStart = runEnd;
-        packed = false;
+        form = Run.Form.READY;
         firstTimestamp = UNKNOWN;
     }
 

@@ -9,6 +9,10 @@ import org.jspecify.annotations.Nullable;
 public final class CorruptBatchException extends SourceException {
     private static final long serialVersionUID = 1L;
 
+    static CorruptBatchException wrongCrc(TopicPartition partition, long offset) {
+        return new CorruptBatchException(partition, offset, "its CRC does not match its contents", null);
+    }
+
     CorruptBatchException(TopicPartition partition, long offset, String reason, @Nullable Throwable cause) {
         super(
                 String.format(

@@ -5,6 +5,7 @@ import static io.kafkasrc.batch.BatchLayout.longAt;
 
 import io.kafkasrc.api.RecordView;
 import java.util.Optional;
+import java.util.zip.CRC32C;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.record.TimestampType;
@@ -18,10 +19,12 @@ public final class RecordCursor implements RecordView {
     private static final TopicPartition NOWHERE = new TopicPartition("", 0);
 
     private final Varints in = new Varints();
+    private final CRC32C crc = new CRC32C();
     private final Range key = new Range();
     private final Range value = new Range();
     private TopicPartition partition = NOWHERE;
     private int end;
+    private boolean checkCrcs;
     private long wanted;
     private long until;
 
@@ -50,6 +53,13 @@ public final class RecordCursor implements RecordView {
         in.at = start;
         batchEnd = start;
         recordsLeft = 0;
+        checkCrcs = false;
+    }
+
+    /** Starts before the first record of a run that is not packed, where the fetch left it. */
+    public void reset(TopicPartition partition, byte[] data, Run run) {
+        reset(partition, data, run.start(), run.end(), run.fromOffset(), run.nextOffset());
+        checkCrcs = run.form() == Run.Form.UNCHECKED;
     }
 
     /**
@@ -82,6 +92,9 @@ public final class RecordCursor implements RecordView {
                 return false;
             }
             batchEnd = batch + BatchLayout.PREFIX + intAt(data, batch + BatchLayout.LENGTH);
+            if (checkCrcs && !BatchLayout.isIntact(data, batch, batchEnd - batch, crc)) {
+                throw CorruptBatchException.wrongCrc(partition, wanted);
+            }
             recordsLeft = intAt(data, batch + BatchLayout.RECORD_COUNT);
             baseOffset = longAt(data, batch + BatchLayout.BASE_OFFSET);
             lastOffsetDelta = intAt(data, batch + BatchLayout.LAST_OFFSET_DELTA);

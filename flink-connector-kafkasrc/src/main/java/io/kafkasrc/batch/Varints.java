@@ -8,31 +8,38 @@ final class Varints {
     int at;
 
     int readInt() {
-        // Nearly every length and delta fits one or two bytes.
-        int first = data[at];
-        if (first >= 0) {
-            at++;
-            return (first >>> 1) ^ -(first & 1);
-        }
-        int second = data[at + 1];
-        if (second >= 0) {
-            at += 2;
-            int raw = (first & 0x7f) | (second << 7);
-            return (raw >>> 1) ^ -(raw & 1);
-        }
         return Math.toIntExact(readLong());
     }
 
     long readLong() {
+        // Nearly every length and delta fits one or two bytes.
+        int first = data[at];
+        if (first >= 0) {
+            at++;
+            return unzigzag(first);
+        }
+        int second = data[at + 1];
+        if (second >= 0) {
+            at += 2;
+            return unzigzag((first & 0x7f) | (second << 7));
+        }
+        return readWide();
+    }
+
+    private long readWide() {
         long raw = 0;
         for (int shift = 0; shift < Long.SIZE; shift += 7) {
             byte next = data[at++];
             raw |= (long) (next & 0x7f) << shift;
             if (next >= 0) {
-                return (raw >>> 1) ^ -(raw & 1);
+                return unzigzag(raw);
             }
         }
         throw new ArithmeticException("a number is longer than ten bytes");
+    }
+
+    private static long unzigzag(long raw) {
+        return (raw >>> 1) ^ -(raw & 1);
     }
 
     /** Reads a length, -1 for null, and checks that so many bytes are left before {@code end}. */

@@ -2,6 +2,7 @@ package io.kafkasrc.fetch;
 
 import io.kafkasrc.batch.BatchScanner;
 import io.kafkasrc.batch.CorruptBatchException;
+import io.kafkasrc.batch.CrcCheck;
 import io.kafkasrc.batch.Run;
 import io.kafkasrc.state.SourceException;
 import io.kafkasrc.wire.FetchAnswer;
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** Turns one broker's answer into deliveries, and moves its tracks on. */
 final class AnswerReader {
     private final FetchOptions options;
+    private final CrcCheck crcCheck;
     private final BufferPool pool;
     private final Troubles troubles;
     private final long now;
@@ -49,7 +51,9 @@ final class AnswerReader {
      */
     record Result(List<Delivery> deliveries, long footprint, boolean routesChanged, boolean wantsMetadata) {}
 
-    AnswerReader(FetchOptions options, BufferPool pool, Troubles troubles, Clock clock) {
+    /** With {@code timeToSpare} it checks the CRCs itself; otherwise the next fetch is more urgent. */
+    AnswerReader(FetchOptions options, BufferPool pool, Troubles troubles, Clock clock, boolean timeToSpare) {
+        this.crcCheck = !options.checkCrcs() ? CrcCheck.NEVER : timeToSpare ? CrcCheck.NOW : CrcCheck.WHEN_READ;
         this.options = options;
         this.pool = pool;
         this.troubles = troubles;
@@ -150,7 +154,7 @@ final class AnswerReader {
                             track.offset,
                             track.feed.stop(),
                             committedOnly ? news.aborted() : List.of(),
-                            options.checkCrcs()));
+                            crcCheck));
         }
         if (news.highWatermark() < 0) {
             return;

@@ -155,13 +155,18 @@ final class FetchDispatcher {
 
     private void answered(Link link, FetchPlanner.Plan plan, FetchQuery query, FetchAnswer answer) {
         shared.troubles().reached(link.node);
-        AnswerReader.Result result = new AnswerReader(options, shared.pool(), shared.troubles(), shared.clock())
+        boolean readerIsBehind = !budget.hasRoom(link.reserved);
+        AnswerReader.Result result = new AnswerReader(
+                        options, shared.pool(), shared.troubles(), shared.clock(), readerIsBehind)
                 .read(link, plan.shares(), query, answer, shared.stats());
         settle(link);
         link.oversize = result.footprint() > budget.usualBytes() ? result.footprint() : 0;
         long now = shared.clock().relativeTimeMillis();
         if (!result.deliveries().isEmpty()) {
             shared.deliveries().accept(result.deliveries());
+            if (plan.hasBacklog()) {
+                budget.answerTook(now - link.sentAt);
+            }
             // The horizon has moved, which may give other brokers something to send.
             routes.links().forEach(other -> other.notBefore = Long.MIN_VALUE);
         } else if (answer.partitions().isEmpty() || now - link.sentAt < query.maxWaitMillis() / 2) {

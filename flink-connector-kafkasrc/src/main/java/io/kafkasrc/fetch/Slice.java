@@ -49,15 +49,14 @@ public final class Slice implements Delivery {
 
     /** Puts {@code cursor} before the first record, and returns the uncompressed size. Call it at most once. */
     public int open(RecordCursor cursor, Unpacker unpacker) {
-        byte[] data = fetched.array;
-        int start = run.start();
-        int size = run.size();
-        if (run.packed()) {
-            claim();
-            size = taken != null ? taken.size() : unpacker.unpackOrFail(feed.partition(), data, run);
-            data = taken != null ? taken.buffer().array : unpacker.array();
-            start = taken != null ? taken.start() : 0;
+        if (!run.packed()) {
+            cursor.reset(feed.partition(), fetched.array, run);
+            return run.size();
         }
+        claim();
+        int size = taken != null ? taken.size() : unpacker.unpackOrFail(feed.partition(), fetched.array, run);
+        byte[] data = taken != null ? taken.buffer().array : unpacker.array();
+        int start = taken != null ? taken.start() : 0;
         cursor.reset(feed.partition(), data, start, start + size, run.fromOffset(), run.nextOffset());
         return size;
     }

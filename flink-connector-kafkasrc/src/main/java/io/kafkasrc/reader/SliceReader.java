@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** Emits the records of one slice after another, a burst at a time. This loop is what {@code tools/bench} measures. */
 final class SliceReader<T> {
     /** Bursts spread the cost of a poll, but a checkpoint waits for the end of one, so slow records make them short. */
-    private static final int MAX_BURST = 64;
+    private static final int MAX_BURST = 256;
 
     private static final long BURST_NANOS = 200_000;
 

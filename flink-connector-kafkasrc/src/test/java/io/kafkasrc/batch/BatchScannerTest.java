@@ -91,9 +91,14 @@ class BatchScannerTest {
             long before = BatchPropertiesTest.allocatedBytes();
             records = 0;
             for (Run run : BatchScanner.scan(
-                            TestBatches.PARTITION, ByteBuffer.wrap(bytes), 0, Long.MAX_VALUE, List.of(), true)
+                            TestBatches.PARTITION,
+                            ByteBuffer.wrap(bytes),
+                            0,
+                            Long.MAX_VALUE,
+                            List.of(),
+                            CrcCheck.WHEN_READ)
                     .runs()) {
-                cursor.reset(TestBatches.PARTITION, bytes, run.start(), run.end(), run.fromOffset(), run.nextOffset());
+                cursor.reset(TestBatches.PARTITION, bytes, run);
                 while (cursor.next()) {
                     records++;
                 }

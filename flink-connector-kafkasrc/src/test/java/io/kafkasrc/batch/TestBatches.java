@@ -195,27 +195,29 @@ public final class TestBatches {
 
     /** Reads as a reader would: scan, unpack, walk. Any failure but a {@link CorruptBatchException} comes out. */
     public static Outcome read(byte[] data, long from, long stop, List<PartitionAnswer.Aborted> aborted) {
+        return read(data, from, stop, aborted, data.length % 2 == 0 ? CrcCheck.NOW : CrcCheck.WHEN_READ);
+    }
+
+    static Outcome read(byte[] data, long from, long stop, List<PartitionAnswer.Aborted> aborted, CrcCheck crcCheck) {
         // A fetch leaves batches in the middle of a larger array.
         byte[] padded = new byte[data.length + 16];
         System.arraycopy(data, 0, padded, 7, data.length);
         BatchScanner.Result scanned = BatchScanner.scan(
-                PARTITION, ByteBuffer.wrap(padded, 7, data.length).slice(), from, stop, aborted, true);
+                PARTITION, ByteBuffer.wrap(padded, 7, data.length).slice(), from, stop, aborted, crcCheck);
         Unpacker unpacker = new Unpacker(UNPACK_LIMIT);
         RecordCursor cursor = new RecordCursor();
         List<String> records = new ArrayList<>();
         long position = from;
         try {
             for (Run run : scanned.runs()) {
-                int start = run.packed() ? 0 : run.start();
-                int end = run.packed() ? unpacker.unpackOrFail(PARTITION, padded, run) : run.end();
-                cursor.reset(
-                        PARTITION,
-                        run.packed() ? unpacker.array() : padded,
-                        start,
-                        end,
-                        run.fromOffset(),
-                        run.nextOffset());
+                if (run.packed()) {
+                    int size = unpacker.unpackOrFail(PARTITION, padded, run);
+                    cursor.reset(PARTITION, unpacker.array(), 0, size, run.fromOffset(), run.nextOffset());
+                } else {
+                    cursor.reset(PARTITION, padded, run);
+                }
                 while (cursor.next()) {
+                    position = cursor.offset() + 1;
                     ConsumerRecord<byte[], byte[]> record = cursor.toConsumerRecord();
                     records.add(describe(
                             record.offset(),

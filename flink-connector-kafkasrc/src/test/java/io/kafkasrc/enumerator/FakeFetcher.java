@@ -66,7 +66,7 @@ final class FakeFetcher implements Fetcher {
         positions.remove(feed);
         positions.put(feed, until);
         byte[] batch = topic.batch(from, until);
-        return Slice.of(feed, batch, new Run(0, batch.length, false, from, until, 0, -1, -1), 0);
+        return Slice.of(feed, batch, new Run(0, batch.length, Run.Form.READY, from, until, 0, -1, -1), 0);
     }
 
     @Override
