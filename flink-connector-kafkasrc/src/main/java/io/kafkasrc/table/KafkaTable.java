@@ -63,16 +63,18 @@ record KafkaTable(Context context, TableOptions options, Layout layout) {
     }
 
     /** A source with as many abilities as are safe. The planner finds them by class. */
-    KafkaTableSource newSource() {
+    KafkaTableSource newSource(boolean mayProject) {
         if (!pushesDown(options)) {
             return new KafkaTableSource(this);
         }
         if (layout.changelogMode().containsOnly(RowKind.INSERT)) {
-            return new PruningTableSource(this);
+            return mayProject ? new PruningTableSource.Projecting(this) : new PruningTableSource(this);
         }
         // A change that is left out would leave an older row standing. And behind a source with a parallelism of its
         // own, Flink shuffles changes by where the primary key was before the projection.
-        return parallelism().isPresent() && !isBatch() ? new KafkaTableSource(this) : new ProjectingTableSource(this);
+        return mayProject && (parallelism().isEmpty() || isBatch())
+                ? new KafkaTableSource.Projecting(this)
+                : new KafkaTableSource(this);
     }
 
     <T> KafkaSourceBuilder<T> newBuilder() {

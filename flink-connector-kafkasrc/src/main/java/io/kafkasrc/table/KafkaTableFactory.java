@@ -2,9 +2,11 @@ package io.kafkasrc.table;
 
 import io.kafkasrc.table.options.Options;
 import io.kafkasrc.table.options.TableOptions;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
+import org.apache.flink.FlinkVersion;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.table.api.ValidationException;
 import org.apache.flink.table.connector.sink.DynamicTableSink;
@@ -39,7 +41,7 @@ public sealed class KafkaTableFactory implements DynamicTableSourceFactory, Dyna
 
     @Override
     public DynamicTableSource createDynamicTableSource(Context context) {
-        return Refusals.source(context, () -> KafkaTable.of(this, context).newSource());
+        return Refusals.source(context, () -> KafkaTable.of(this, context).newSource(!couldLoseHints(context)));
     }
 
     @Override
@@ -65,6 +67,17 @@ public sealed class KafkaTableFactory implements DynamicTableSourceFactory, Dyna
                 context.getConfiguration(),
                 context.getClassLoader(),
                 context.isTemporary());
+    }
+
+    /**
+     * Before 2.2, when Flink shares a scan between two projections, it makes the source anew without the query's
+     * hints. The only trace that hints leave here is that Flink wraps the options which it merged them into.
+     */
+    private static boolean couldLoseHints(Context context) {
+        return FlinkVersion.byCode("2.2").isEmpty()
+                && Collections.unmodifiableMap(new HashMap<>())
+                        .getClass()
+                        .isInstance(context.getCatalogTable().getOptions());
     }
 
     private String apacheIdentifier() {

@@ -4,6 +4,7 @@ import io.kafkasrc.KafkaSource;
 import io.kafkasrc.KafkaSourceBuilder;
 import io.kafkasrc.table.rows.LatestRows;
 import io.kafkasrc.table.rows.Selection;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -18,6 +19,7 @@ import org.apache.flink.table.connector.source.DataStreamScanProvider;
 import org.apache.flink.table.connector.source.DynamicTableSource;
 import org.apache.flink.table.connector.source.ScanTableSource;
 import org.apache.flink.table.connector.source.SourceProvider;
+import org.apache.flink.table.connector.source.abilities.SupportsProjectionPushDown;
 import org.apache.flink.table.connector.source.abilities.SupportsReadingMetadata;
 import org.apache.flink.table.connector.source.abilities.SupportsWatermarkPushDown;
 import org.apache.flink.table.data.RowData;
@@ -30,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  */
 class KafkaTableSource implements ScanTableSource, SupportsReadingMetadata, SupportsWatermarkPushDown, Cloneable {
     final KafkaTable table;
-    Selection selection;
+    private Selection selection;
     private @Nullable WatermarkStrategy<RowData> watermarks;
 
     KafkaTableSource(KafkaTable table) {
@@ -55,7 +57,16 @@ class KafkaTableSource implements ScanTableSource, SupportsReadingMetadata, Supp
 
     @Override
     public boolean supportsMetadataProjection() {
+        return this instanceof SupportsProjectionPushDown;
+    }
+
+    /** Flink calls this and the next only on a subclass that declares {@link SupportsProjectionPushDown}. */
+    public boolean supportsNestedProjection() {
         return false;
+    }
+
+    public void applyProjection(int[][] paths, DataType producedType) {
+        selection = new Selection(Arrays.stream(paths).map(path -> path[0]).toList(), selection.metadata());
     }
 
     @Override
@@ -121,5 +132,12 @@ class KafkaTableSource implements ScanTableSource, SupportsReadingMetadata, Supp
                 return table.parallelism();
             }
         };
+    }
+
+    /** Also decodes only the columns that the query uses. */
+    static final class Projecting extends KafkaTableSource implements SupportsProjectionPushDown {
+        Projecting(KafkaTable table) {
+            super(table);
+        }
     }
 }

@@ -7,11 +7,12 @@ import io.kafkasrc.table.pushdown.RemainingFilters;
 import java.util.List;
 import org.apache.flink.table.connector.source.abilities.SupportsFilterPushDown;
 import org.apache.flink.table.connector.source.abilities.SupportsLimitPushDown;
+import org.apache.flink.table.connector.source.abilities.SupportsProjectionPushDown;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.expressions.ResolvedExpression;
 
-/** A scan of inserts that also does not fetch the records that the query's filter or limit would drop. */
-final class PruningTableSource extends ProjectingTableSource implements SupportsFilterPushDown, SupportsLimitPushDown {
+/** A scan of inserts that does not fetch the records that the query's filter or limit would drop. */
+class PruningTableSource extends KafkaTableSource implements SupportsFilterPushDown, SupportsLimitPushDown {
     private Bounds bounds = Bounds.ALL;
     /** Zero for none. */
     private long limit;
@@ -38,6 +39,13 @@ final class PruningTableSource extends ProjectingTableSource implements Supports
         bounds.toScanFilter().ifPresent(builder::setScanFilter);
         if (limit > 0) {
             builder.setLimit(limit);
+        }
+    }
+
+    /** Also decodes only the columns that the query uses. */
+    static final class Projecting extends PruningTableSource implements SupportsProjectionPushDown {
+        Projecting(KafkaTable table) {
+            super(table);
         }
     }
 }

@@ -2,6 +2,7 @@ package io.kafkasrc.table;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,6 +35,7 @@ final class DeclaredTable {
     private final Map<String, String> catalogOptions = new HashMap<>();
     private final Configuration session = new Configuration();
     private boolean keyed;
+    private boolean hinted;
 
     static DeclaredTable plain() {
         return new DeclaredTable();
@@ -60,6 +62,11 @@ final class DeclaredTable {
 
     DeclaredTable keyed() {
         keyed = true;
+        return this;
+    }
+
+    DeclaredTable hinted() {
+        hinted = true;
         return this;
     }
 
@@ -109,7 +116,7 @@ final class DeclaredTable {
         return new ResolvedCatalogTable(
                 CatalogTable.newBuilder()
                         .schema(Schema.newBuilder().fromResolvedSchema(schema).build())
-                        .options(options)
+                        .options(hinted ? Collections.unmodifiableMap(options) : options)
                         .build(),
                 schema);
     }

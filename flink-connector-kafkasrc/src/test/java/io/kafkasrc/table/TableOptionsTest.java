@@ -146,8 +146,14 @@ class TableOptionsTest {
     @Test
     void changelogsAreProjectedButNeverPruned() {
         for (DeclaredTable table : List.of(upsert(), upsert().inBatchMode(), plain().with("format=debezium-json"))) {
-            assertThat(table.with(BOUNDED).scan()).isExactlyInstanceOf(ProjectingTableSource.class);
+            assertThat(table.with(BOUNDED).scan()).isExactlyInstanceOf(KafkaTableSource.Projecting.class);
         }
+    }
+
+    @Test
+    void scanWithHintsIsPrunedButNotProjectedOnAFlinkThatWouldLoseThem() {
+        assertThat(plain().with(BOUNDED).scan()).isExactlyInstanceOf(PruningTableSource.Projecting.class);
+        assertThat(plain().with(BOUNDED).hinted().scan()).isExactlyInstanceOf(PruningTableSource.class);
     }
 
     @Test

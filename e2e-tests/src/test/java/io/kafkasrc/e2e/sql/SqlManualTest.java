@@ -3,15 +3,13 @@ package io.kafkasrc.e2e.sql;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.kafkasrc.e2e.ManualPage;
 import io.kafkasrc.e2e.TestFlink;
 import io.kafkasrc.e2e.TestKafka;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
@@ -25,16 +23,14 @@ class SqlManualTest {
                 .add(0, Log.START, "s1", "{'user_id':1,'url':'/'}")
                 .add(0, Log.START + 120_000, "s1", "{'user_id':1,'url':'/cart'}")
                 .write();
-        String page = Files.readString(Path.of("../docs/sql.md"))
+        String examples = String.join("\n", ManualPage.at("docs/sql.md").blocks("sql"))
                 .replace("localhost:9092", kafka.bootstrapServers())
                 .replace("'clicks'", "'" + clicks + "'")
                 .replace("'users'", "'" + kafka.newTopic("users", 1) + "'")
                 .replace("'bad-clicks'", "'" + kafka.newTopic("bad-clicks", 1) + "'");
-        List<String> statements = Pattern.compile("(?s)```sql\n(.*?)```")
-                .matcher(page)
-                .results()
-                .flatMap(block -> Arrays.stream(block.group(1).split(";\n")))
+        List<String> statements = Arrays.stream(examples.split(";"))
                 .map(String::strip)
+                .filter(statement -> !statement.isEmpty())
                 .toList();
 
         Job job = Job.streaming(1);
