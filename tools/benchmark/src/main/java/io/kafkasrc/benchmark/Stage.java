@@ -26,6 +26,8 @@ final class Stage implements AutoCloseable {
     private static final File SHARED_MEMORY = new File("/dev/shm");
     private static final long NEEDED_BYTES = 3L << 30;
 
+    private static final long LINKED_BYTES = 1 << 20;
+
     private final Route route;
     private final @Nullable Path keep;
     private final EmbeddedKafka kafka;
@@ -121,12 +123,12 @@ final class Stage implements AutoCloseable {
         return directory;
     }
 
-    /** Links the full segment, which the broker only reads, and copies the files that it may change. */
+    /** Links a large segment, which the broker only reads, and copies the files that it may change. */
     private static void link(Path from, Path to) throws IOException {
         Files.createDirectories(to);
         try (Stream<Path> files = Files.list(from)) {
             for (Path file : files.toList()) {
-                if (file.toString().endsWith(".log") && Files.size(file) > 0) {
+                if (file.toString().endsWith(".log") && Files.size(file) > LINKED_BYTES) {
                     Files.createLink(to.resolve(file.getFileName()), file);
                 } else {
                     Files.copy(file, to.resolve(file.getFileName()));

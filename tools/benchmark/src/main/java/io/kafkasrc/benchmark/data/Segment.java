@@ -62,7 +62,7 @@ final class Segment implements Closeable {
         abortIndex.writeLong(nextOffset);
     }
 
-    /** Ends with an empty segment, so that the broker never appends to this one or resizes its indexes. */
+    /** Ends all but a tiny log with an empty segment, so that the broker never appends to this one or resizes its indexes. */
     @Override
     public void close() throws IOException {
         try (log;
@@ -70,6 +70,15 @@ final class Segment implements Closeable {
                 timeIndex;
                 abortIndex) {
             indexTime();
+        }
+        // The broker keeps every log and abort index open, and 10,000 partitions must fit a usual limit on open files.
+        if (Files.size(file(0, "txnindex")) == 0) {
+            Files.delete(file(0, "txnindex"));
+        }
+        if (sizeWhenIndexed == 0) {
+            Files.delete(file(0, "index"));
+            Files.delete(file(0, "timeindex"));
+            return;
         }
         Files.createFile(file(nextOffset, "log"));
         Files.createFile(file(nextOffset, "index"));
