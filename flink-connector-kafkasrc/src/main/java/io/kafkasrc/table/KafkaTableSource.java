@@ -1,5 +1,7 @@
 package io.kafkasrc.table;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.kafkasrc.KafkaSource;
 import io.kafkasrc.KafkaSourceBuilder;
 import io.kafkasrc.table.rows.LatestRows;
@@ -9,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import org.apache.flink.FlinkVersion;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.DataStreamSource;
@@ -31,6 +34,10 @@ import org.jspecify.annotations.Nullable;
  * restores the same savepoint. Subclasses add push-down. Fields hold immutable values, so a shallow copy is a copy.
  */
 class KafkaTableSource implements ScanTableSource, SupportsReadingMetadata, SupportsWatermarkPushDown, Cloneable {
+    /** From 2.3 on, a compiled plan keeps the uid that Apache's connector sets, and only a stream lets us set it too. */
+    private static final boolean PLANNER_REPLACES_UID =
+            FlinkVersion.byCode("2.3").isEmpty();
+
     final KafkaTable table;
     private Selection selection;
     private @Nullable WatermarkStrategy<RowData> watermarks;
@@ -82,9 +89,12 @@ class KafkaTableSource implements ScanTableSource, SupportsReadingMetadata, Supp
         }
         KafkaSource<RowData> source = source(context, selection);
         // Both make the same one operator. Flink takes lineage only from the first, and watermarks only the second.
-        return watermarks == null
+        return watermarks == null && PLANNER_REPLACES_UID
                 ? SourceProvider.of(source, table.parallelism().orElse(null))
-                : stream(source, watermarks, UnaryOperator.identity());
+                : stream(
+                        source,
+                        requireNonNullElse(watermarks, WatermarkStrategy.noWatermarks()),
+                        UnaryOperator.identity());
     }
 
     @Override
@@ -115,9 +125,9 @@ class KafkaTableSource implements ScanTableSource, SupportsReadingMetadata, Supp
         return new DataStreamScanProvider() {
             @Override
             public DataStream<RowData> produceDataStream(ProviderContext context, StreamExecutionEnvironment env) {
-                // The planner gives the last operator its name and uid.
                 DataStreamSource<RowData> rows = env.fromSource(
                         source, strategy, table.context().getObjectIdentifier().getObjectName());
+                context.generateUid("kafka").ifPresent(rows::uid);
                 getParallelism().ifPresent(rows::setParallelism);
                 return rest.apply(rows);
             }

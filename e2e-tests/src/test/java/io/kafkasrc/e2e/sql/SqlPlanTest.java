@@ -62,7 +62,9 @@ class SqlPlanTest {
         String swapped = apachePlan.replaceAll("(\"connector\" : \"(upsert-)?kafka)\"", "$1src\"");
 
         assertThat(withoutNodeIds(swapped)).isEqualTo(withoutNodeIds(compile(ours)));
-        assertThat(uids(swapped)).anyMatch(uid -> uid.endsWith("_source")).isEqualTo(uids(apachePlan));
+        assertThat(uids(swapped))
+                .anyMatch(uid -> uid.matches("\\d+_(source|kafka)"))
+                .isEqualTo(uids(apachePlan));
     }
 
     @Test
