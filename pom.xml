@@ -135,6 +135,7 @@
           <configuration>
             <argLine>${test.jvm.options}</argLine>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
+            <forkedProcessTimeoutInSeconds>1800</forkedProcessTimeoutInSeconds>
           </configuration>
         </plugin>
         <plugin>

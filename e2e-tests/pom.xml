@@ -145,6 +145,21 @@
     </dependency>
   </dependencies>
 
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- These tests spend much of their time waiting for brokers. -->
+          <forkCount>2</forkCount>
+          <systemPropertyVariables>
+            <kafkasrc.poison-buffers>true</kafkasrc.poison-buffers>
+          </systemPropertyVariables>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
+
   <profiles>
     <!-- Runs the shared broker in a container, through Testcontainers. Needs a Docker engine. -->
     <profile>
