@@ -10,14 +10,17 @@ import io.kafkasrc.state.TopicIds;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.apache.kafka.clients.admin.DescribeTopicsOptions;
 import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsSpec;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.ListOffsetsResult;
@@ -31,6 +34,9 @@ import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.Node;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.TopicPartitionInfo;
+import org.apache.kafka.common.errors.AuthenticationException;
+import org.apache.kafka.common.errors.GroupAuthorizationException;
+import org.apache.kafka.common.errors.TopicAuthorizationException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.jspecify.annotations.Nullable;
 
@@ -87,6 +93,17 @@ public final class AdminCluster implements Cluster {
             Collection<Node> brokers = await(admin.client().describeCluster().nodes());
             return BrokerPoll.take(admin.settings().forFetching("check"), brokers, topics, admin.timeout());
         });
+    }
+
+    @Override
+    public List<ClusterException> missingPermissions(Collection<String> topics) {
+        DescribeTopicsOptions options = new DescribeTopicsOptions().includeAuthorizedOperations(true);
+        // A broker that cannot say is no reason to fail: the first fetch will tell.
+        Answers<String, ClusterException> missing = callForEach(
+                topics,
+                () -> admin.client().describeTopics(topics, options).topicNameValues()::get,
+                topic -> Permissions.toRead(topic, admin.settings()).orElse(null));
+        return List.copyOf(new TreeMap<>(missing.values()).values());
     }
 
     @Override
@@ -209,11 +226,20 @@ public final class AdminCluster implements Cluster {
                         answers.values().put(key, value);
                     }
                 } catch (ExecutionException e) {
-                    answers.failures().put(key, troubles.computeIfAbsent(e.toString(), text -> trouble(e)));
+                    answers.failures()
+                            .put(
+                                    key,
+                                    e.getCause() instanceof TopicAuthorizationException denial
+                                            ? Permissions.onTopic(topicOf(key), denial, admin.settings())
+                                            : troubles.computeIfAbsent(e.toString(), text -> trouble(e)));
                 }
             }
             return answers;
         });
+    }
+
+    private static String topicOf(Object key) {
+        return key instanceof TopicPartition partition ? partition.topic() : key.toString();
     }
 
     private <K, V> Answers<K, V> callForAll(Collection<K> keys, Callable<Answers<K, V>> request) {
@@ -253,6 +279,15 @@ public final class AdminCluster implements Cluster {
         if (!(cause instanceof UnknownTopicOrPartitionException)) {
             admin.suspectSettings();
         }
-        return new ClusterException("A request to Kafka at " + properties + " failed: " + cause, cause);
+        if (cause instanceof ClusterException explained) {
+            return explained;
+        }
+        if (cause instanceof GroupAuthorizationException denial) {
+            return Permissions.onGroup(denial, admin.settings());
+        }
+        Throwable shown = cause instanceof AuthenticationException
+                ? admin.settings().withoutSecrets(cause)
+                : cause;
+        return new ClusterException("A request to Kafka at " + properties + " failed: " + shown, shown);
     }
 }

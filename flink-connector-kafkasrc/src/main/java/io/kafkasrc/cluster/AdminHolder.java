@@ -2,6 +2,8 @@ package io.kafkasrc.cluster;
 
 import io.kafkasrc.config.ClientProperties;
 import io.kafkasrc.config.ClientSettings;
+import io.kafkasrc.config.SettingsWatch;
+import io.kafkasrc.wire.Transport;
 import java.time.Duration;
 import java.util.Map;
 import org.apache.kafka.clients.admin.AdminClient;
@@ -18,7 +20,7 @@ final class AdminHolder implements AutoCloseable {
 
     private final ClientProperties properties;
     private final String role;
-    private @Nullable ClientSettings settings;
+    private @Nullable SettingsWatch watch;
     private volatile @Nullable AdminClient client;
     private volatile boolean suspect;
     private volatile boolean closed;
@@ -30,21 +32,23 @@ final class AdminHolder implements AutoCloseable {
 
     /** The settings in force, read again if a call has failed since they were last read. */
     synchronized ClientSettings settings() {
-        if (settings == null || suspect) {
-            ClientSettings loaded = properties.load();
+        if (watch == null) {
+            watch = new SettingsWatch(properties, Transport::verify);
+        } else if (suspect) {
             suspect = false;
-            if (!loaded.equals(settings)) {
+            if (watch.refresh()) {
                 discardClient();
             }
-            settings = loaded;
         }
-        return settings;
+        return watch.current();
     }
 
     synchronized AdminClient client() {
         ClientSettings current = settings();
         AdminClient admin = client;
         if (admin == null && !closed) {
+            // On a wrong port Admin would flood the log until it timed out, and take a TLS alert for the size of an answer.
+            Diagnosis.requireContact(current);
             admin = AdminClient.create(configure(current));
             client = admin;
         }
@@ -57,7 +61,11 @@ final class AdminHolder implements AutoCloseable {
 
     /** How long one call may take. */
     Duration timeout() {
-        return millis(settings(), AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, DEFAULT_TIMEOUT);
+        return timeout(settings());
+    }
+
+    static Duration timeout(ClientSettings settings) {
+        return millis(settings, AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, DEFAULT_TIMEOUT);
     }
 
     /** Notes that a call failed, perhaps because credentials or addresses have changed. */
@@ -66,7 +74,7 @@ final class AdminHolder implements AutoCloseable {
     }
 
     private Map<String, Object> configure(ClientSettings current) {
-        Duration timeout = timeout();
+        Duration timeout = timeout(current);
         Duration request = millis(current, AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG, timeout);
         Map<String, Object> config = current.forAdmin(role);
         config.put(AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, (int) timeout.toMillis());

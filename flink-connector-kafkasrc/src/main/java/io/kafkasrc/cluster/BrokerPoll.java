@@ -22,16 +22,6 @@ import org.jspecify.annotations.Nullable;
 final class BrokerPoll {
     private static final long POLL_MILLIS = 20;
 
-    private static final ReceiveBuffers UNPOOLED = new ReceiveBuffers() {
-        @Override
-        public byte[] allocate(int size) {
-            return new byte[size];
-        }
-
-        @Override
-        public void release(byte[] array) {}
-    };
-
     private final List<String> topics;
     private final Map<Integer, Node> brokers = new HashMap<>();
     private final List<Node> unasked = new ArrayList<>();
@@ -48,7 +38,7 @@ final class BrokerPoll {
         BrokerPoll poll = new BrokerPoll(topics);
         known.forEach(poll::include);
         try (Metrics metrics = new Metrics();
-                Transport transport = new Transport(config, metrics, UNPOOLED)) {
+                Transport transport = new Transport(config, metrics, ReceiveBuffers.UNPOOLED)) {
             poll.run(transport, System.nanoTime() + timeout.toNanos());
         }
         return poll.failure == null ? poll.tally() : Answers.failed(topics, poll.failure);

@@ -4,6 +4,7 @@ import io.kafkasrc.api.KafkaSubscriber;
 import io.kafkasrc.plan.TopicInfo;
 import io.kafkasrc.state.Fingerprint;
 import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.apache.kafka.clients.consumer.OffsetAndTimestamp;
@@ -32,6 +33,11 @@ public interface Cluster extends AutoCloseable {
 
     /** The first record at or after each offset, where the log has that offset and such a record. */
     Answers<TopicPartition, Fingerprint> fingerprints(Map<TopicPartition, Long> offsets);
+
+    /** One refusal for each of {@code topics} that the cluster says we may describe but not read. */
+    default List<ClusterException> missingPermissions(Collection<String> topics) {
+        return List.of();
+    }
 
     /** The offset of each partition's first record. */
     Answers<TopicPartition, Long> logStarts(Collection<TopicPartition> partitions);

@@ -27,6 +27,10 @@ final class ConfigProviders {
         return value instanceof String text && VARIABLE.matcher(text).find();
     }
 
+    static boolean isVariable(String value) {
+        return VARIABLE.matcher(value).matches();
+    }
+
     /**
      * The properties with their variables filled in, and without the providers' own settings, so that no client asks
      * them again. Where Kafka would leave a variable that has no value in place, this throws.

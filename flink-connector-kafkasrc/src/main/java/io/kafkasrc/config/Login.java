@@ -39,6 +39,12 @@ record Login(String module, String flag, Map<String, String> options) {
         return entries.get(0);
     }
 
+    /** Whether Kafka's own parser would take {@code text} as it stands, so that it cannot quote from it. */
+    static boolean isBareEntry(String text) {
+        String unquoted = text.replaceAll("\"(?:[^\"\\\\\\n]++|\\\\.)*+\"|'[^'\\n]*+'", "x");
+        return unquoted.matches("\\s*[\\w.$]+\\s+\\w+(?:\\s+[\\w.$-]+\\s*=\\s*[A-Za-z][\\w.$-]*)*+\\s*;\\s*");
+    }
+
     Login withModule(String other) {
         return new Login(other, flag, options);
     }

@@ -17,7 +17,7 @@ final class PropertyNames {
     private static final int MAX_EDITS = 2;
 
     /** Plug-ins' own names that look like slips. */
-    private static final Set<String> LOOKALIKES = Set.of("clientId", "client_id", "groupId");
+    private static final Set<String> LOOKALIKES = Set.of("clientId", "client_id");
 
     private static final Map<String, ConfigDef.ConfigKey> KNOWN = definitions();
 

@@ -3,6 +3,7 @@ package io.kafkasrc.config;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigException;
@@ -10,6 +11,7 @@ import org.apache.kafka.common.config.ConfigException;
 /** Checks Kafka properties, and reads the connector's own keys among them. */
 public final class PropertyRules {
     private static final Duration DEFAULT_DISCOVERY_INTERVAL = Duration.ofSeconds(30);
+    private static final long MIN_METADATA_AGE_MILLIS = 100;
 
     /** Keys that Kafka's clients would act on, and why this source cannot. */
     private static final Map<String, String> UNUSABLE = Map.of(
@@ -17,6 +19,9 @@ public final class PropertyRules {
             "interceptors are called by KafkaConsumer, which this source does not use. Move the logic into a RecordDecoder",
             "bootstrap.controllers",
             "controllers do not serve records. List brokers in 'bootstrap.servers'");
+
+    private static final Set<String> DESERIALIZERS =
+            Set.of(ConsumerConfig.KEY_DESERIALIZER_CLASS_CONFIG, ConsumerConfig.VALUE_DESERIALIZER_CLASS_CONFIG);
 
     private PropertyRules() {}
 
@@ -29,14 +34,20 @@ public final class PropertyRules {
                     && !List.of().equals(value)) {
                 throw property.refusal(key, "cannot work here: " + UNUSABLE.get(key) + ".");
             }
+            if (property.file() != null
+                    && DESERIALIZERS.contains(key)
+                    && !value.toString().contains("org.apache.kafka.common.serialization.")) {
+                throw property.refusal(
+                        key, "shapes the job, so it cannot come from a file. Give it directly, or remove it.");
+            }
             PropertyNames.definition(key)
-                    .ifPresentOrElse(definition -> checkValue(definition, property), () -> checkUnknown(key, property));
+                    .ifPresentOrElse(definition -> checkValue(definition, property), () -> checkUnknown(key, property, properties.keySet()));
         });
     }
 
-    /** Plug-ins have keys of their own, so an unknown one is an error only if it is nearly a real one. */
-    private static void checkUnknown(String key, Property property) {
-        PropertyNames.meant(key).ifPresent(real -> {
+    /** Plug-ins have keys of their own, so an unknown one is an error only if it is nearly a real one that is not set. Jobs pass all their arguments as properties, {@code bootstrapServers} among them. */
+    private static void checkUnknown(String key, Property property, Set<String> given) {
+        PropertyNames.meant(key).filter(real -> !given.contains(real)).ifPresent(real -> {
             throw new IllegalArgumentException(
                     "There is no Kafka property '" + key + "'" + property.origin() + ". Did you mean '" + real + "'?");
         });
@@ -70,8 +81,11 @@ public final class PropertyRules {
     /** How often to look for new partitions when the user set no interval on the builder; zero for never. */
     public static Duration discoveryInterval(ClientSettings settings) {
         return settings.get(ClientSettings.DISCOVERY_INTERVAL)
-                .or(() -> settings.get(ConsumerConfig.METADATA_MAX_AGE_CONFIG))
-                .map(millis -> Duration.ofMillis(Math.max(0, Long.parseLong(millis))))
+                .map(millis -> Math.max(0, Long.parseLong(millis)))
+                // To Kafka, an age of zero means "always", not "never".
+                .or(() -> settings.get(ConsumerConfig.METADATA_MAX_AGE_CONFIG)
+                        .map(millis -> Math.max(MIN_METADATA_AGE_MILLIS, Long.parseLong(millis))))
+                .map(Duration::ofMillis)
                 .orElse(DEFAULT_DISCOVERY_INTERVAL);
     }
 

@@ -61,6 +61,13 @@ final class Inspector {
             throw new SourceException(Summary.lines(failures));
         }
         EnumeratorState planned = plan.state();
+        if (state.isBlank()) {
+            // A reader cannot tell a missing permission from one that is about to arrive, and would wait for minutes.
+            List<ClusterException> missing = cluster.missingPermissions(planned.topics().keySet());
+            if (!missing.isEmpty()) {
+                outages.firstContactFailed(missing);
+            }
+        }
         List<Split> open = Stream.concat(planned.unassigned().stream(), unresolved.stream())
                 .filter(split -> !split.isResolved() && planned.isCurrent(split))
                 .filter(split -> canLookUp(split, planned, survey.view()))

@@ -2,23 +2,24 @@ package io.kafkasrc.fetch;
 
 import io.kafkasrc.config.ClientProperties;
 import io.kafkasrc.config.ClientSettings;
+import io.kafkasrc.config.SettingsWatch;
 import io.kafkasrc.wire.Transport;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import org.apache.flink.util.clock.Clock;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.config.AbstractConfig;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** The {@link Fetcher} that talks to brokers, on an I/O thread of its own that starts with the first feed. */
 public final class BrokerFetcher implements Fetcher {
-    private static final Logger LOG = LoggerFactory.getLogger(BrokerFetcher.class);
     private static final long IDLE_POLL_MILLIS = 1000;
-    private static final long RELOAD_INTERVAL_MILLIS = 1000;
+    private static final long SET_UP_RETRY_MILLIS = 4000;
     private static final long CLOSE_TIMEOUT_MILLIS = 10_000;
 
     /** The part of the budget that holds batches decompressed ahead of the reader. */
@@ -98,6 +99,7 @@ public final class BrokerFetcher implements Fetcher {
     public void close() {
         closed = true;
         wakeup();
+        LockSupport.unpark(thread);
         try {
             thread.join(CLOSE_TIMEOUT_MILLIS);
         } catch (InterruptedException e) {
@@ -140,8 +142,9 @@ public final class BrokerFetcher implements Fetcher {
                     stats,
                     clock,
                     deliveries -> deliver(deliveries, ahead));
-            for (ClientSettings settings = properties.load(); !closed; ) {
-                settings = serve(settings, shared, ahead);
+            SettingsWatch settings = new SettingsWatch(properties, Transport::verify);
+            while (!closed) {
+                serve(settings, shared, ahead);
             }
         } catch (Throwable e) {
             Throwable cause = e instanceof IncompatibleClassChangeError || e instanceof ExceptionInInitializerError
@@ -152,29 +155,34 @@ public final class BrokerFetcher implements Fetcher {
         }
     }
 
-    /** Fetches under {@code settings} until the fetcher is closed or the settings change, and returns those to go on with. */
-    private ClientSettings serve(ClientSettings settings, FetchDispatcher.Shared shared, UnpackAhead ahead) {
+    /** Fetches until the fetcher is closed or the settings change. */
+    private void serve(SettingsWatch watch, FetchDispatcher.Shared shared, UnpackAhead ahead) {
+        ClientSettings settings = watch.current();
         AbstractConfig config = settings.forFetching(role);
-        try (Transport current = new Transport(config, stats.clientMetrics(), fetchedPool)) {
+        Transport built;
+        try {
+            built = new Transport(config, stats.clientMetrics(), fetchedPool);
+        } catch (KafkaException e) {
+            // A login goes to a KDC or a token service, which can be down as a broker can.
+            shared.troubles().cannotSetUp(settings.explain(e));
+            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(SET_UP_RETRY_MILLIS));
+            watch.refresh();
+            return;
+        }
+        try (Transport current = built) {
+            shared.troubles().setUp(settings);
             transport = current;
             FetchDispatcher dispatcher = new FetchDispatcher(
                     current, config, FetchOptions.of(settings, config, properties.suppliedRack()), shared);
-            long reloadAt = clock.relativeTimeMillis();
             while (!closed) {
                 for (List<Feed> feeds = opened.poll(); feeds != null; feeds = opened.poll()) {
                     feeds.forEach(feed -> shared.routes().add(feed, clock.relativeTimeMillis()));
                 }
                 current.poll(work(dispatcher, ahead));
-                if (clock.relativeTimeMillis() >= reloadAt && shared.troubles().takeSuspicion()) {
-                    reloadAt = clock.relativeTimeMillis() + RELOAD_INTERVAL_MILLIS;
-                    ClientSettings fresh = reload(settings, shared.troubles());
-                    if (!fresh.equals(settings)) {
-                        LOG.info("The client settings have changed; connecting again.");
-                        return fresh;
-                    }
+                if (shared.troubles().takeSuspicion() && watch.refresh()) {
+                    return;
                 }
             }
-            return settings;
         }
     }
 
@@ -195,16 +203,6 @@ public final class BrokerFetcher implements Fetcher {
             return 0;
         }
         return waiting ? FetchDispatcher.TICK_MILLIS : IDLE_POLL_MILLIS;
-    }
-
-    private ClientSettings reload(ClientSettings current, Troubles troubles) {
-        try {
-            return properties.load();
-        } catch (RuntimeException e) {
-            // A secret can be missing for a moment while it is being replaced.
-            troubles.warn("reload", "The client settings cannot be read again: " + e.getMessage());
-            return current;
-        }
     }
 
     private void deliver(List<Delivery> deliveries, UnpackAhead ahead) {

@@ -1,5 +1,6 @@
 package io.kafkasrc.fetch;
 
+import io.kafkasrc.config.ClientSettings;
 import io.kafkasrc.config.LogThrottle;
 import io.kafkasrc.state.SourceException;
 import io.kafkasrc.wire.NoRoomException;
@@ -9,6 +10,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.apache.flink.util.clock.Clock;
 import org.apache.kafka.common.Node;
@@ -24,11 +26,15 @@ final class Troubles {
     /** Long enough for a rotated secret or a new permission to arrive. */
     private static final Duration REFUSAL_PATIENCE = Duration.ofMinutes(5);
 
+    /** A subject that is no address and no topic. */
+    private static final String SET_UP = "the client";
+
     private final LogThrottle throttle = new LogThrottle();
     private final Set<String> unreachable = new HashSet<>();
     private final Map<String, Long> refusedSince = new HashMap<>();
     private final FetchStats stats;
     private final Clock clock;
+    private Function<Throwable, String> explain = Throwable::toString;
     private boolean suspectSettings;
 
     Troubles(FetchStats stats, Clock clock) {
@@ -54,11 +60,22 @@ final class Troubles {
         if (cause instanceof AuthenticationException) {
             refused(
                     address,
-                    "The broker at " + address + " refuses the connection: " + cause.getMessage()
-                            + ". Check the credentials, and the 'ssl.*' and 'sasl.*' properties.");
+                    "The broker at " + address + " refuses the connection: " + explain.apply(cause)
+                            + " Check the credentials, and the 'ssl.*' and 'sasl.*' properties.");
         } else {
             warn(address, "Cannot reach the broker at " + address + ": " + cause.getMessage() + ".");
         }
+    }
+
+    /** No client could be built. Throws once that has lasted too long. */
+    void cannotSetUp(String reason) {
+        refused(SET_UP, "Cannot set up a Kafka client: " + reason);
+    }
+
+    /** A client was built from {@code settings}. */
+    void setUp(ClientSettings settings) {
+        refusedSince.remove(SET_UP);
+        explain = settings::explain;
     }
 
     /** {@code node} answered. */

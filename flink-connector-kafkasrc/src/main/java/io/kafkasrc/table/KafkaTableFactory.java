@@ -1,5 +1,6 @@
 package io.kafkasrc.table;
 
+import io.kafkasrc.config.SinkProperties;
 import io.kafkasrc.table.options.Options;
 import io.kafkasrc.table.options.TableOptions;
 import java.util.Collections;
@@ -8,6 +9,7 @@ import java.util.Map;
 import java.util.Set;
 import org.apache.flink.FlinkVersion;
 import org.apache.flink.configuration.ConfigOption;
+import org.apache.flink.configuration.Configuration;
 import org.apache.flink.table.api.ValidationException;
 import org.apache.flink.table.connector.sink.DynamicTableSink;
 import org.apache.flink.table.connector.source.DynamicTableSource;
@@ -51,8 +53,8 @@ public sealed class KafkaTableFactory implements DynamicTableSourceFactory, Dyna
                 () -> apacheFactory(context)
                         .createDynamicTableSink(withOptions(
                                 context,
-                                forApache(context.getCatalogTable().getOptions()),
-                                forApache(context.getEnrichmentOptions()))));
+                                forApache(context.getCatalogTable().getOptions(), context),
+                                forApache(context.getEnrichmentOptions(), context))));
     }
 
     boolean isUpsert() {
@@ -96,9 +98,13 @@ public sealed class KafkaTableFactory implements DynamicTableSourceFactory, Dyna
         }
     }
 
-    private Map<String, String> forApache(Map<String, String> options) {
+    private Map<String, String> forApache(Map<String, String> options, Context context) {
         Map<String, String> translated = new HashMap<>(TableOptions.tidy(options));
+        TableOptions given = new TableOptions(Configuration.fromMap(translated));
         translated.keySet().removeIf(key -> key.startsWith("scan."));
+        Options.FILES.forEach(option -> translated.remove(option.key()));
+        SinkProperties.of(given.under(Options.PROPERTIES_PREFIX), given.files(), context.getClassLoader())
+                .forEach((key, value) -> translated.put(Options.PROPERTIES_PREFIX + key, value));
         translated.replace(FactoryUtil.CONNECTOR.key(), apacheIdentifier());
         return translated;
     }

@@ -2,6 +2,7 @@ package io.kafkasrc.wire;
 
 import static java.util.Objects.requireNonNull;
 
+import io.kafkasrc.config.ClientSettings;
 import io.kafkasrc.state.SourceException;
 import java.net.InetSocketAddress;
 import java.util.HashMap;
@@ -51,6 +52,13 @@ public final class Transport implements AutoCloseable {
         pool = new ReceivePool(buffers);
         selector = parts.selector(metrics, pool);
         client = parts.networkClient(selector);
+    }
+
+    /** Throws if no client can be built from {@code settings}: a key store does not open, or a login is denied. */
+    public static void verify(ClientSettings settings) {
+        try (Metrics metrics = new Metrics()) {
+            new Transport(settings.forFetching("trial"), metrics, ReceiveBuffers.UNPOOLED).close();
+        }
     }
 
     /**

@@ -63,6 +63,10 @@ public final class Options {
     public static final ConfigOption<Long> CHECKPOINT_TRIGGER_COUNT = number("scan.checkpoint.trigger-count");
     public static final ConfigOption<String> PUSH_DOWN = text("scan.push-down");
 
+    /** The options that name files with client properties. */
+    public static final Set<ConfigOption<?>> FILES =
+            Set.of(PROPERTIES_FILE, PROPERTIES_DIR, PROPERTIES_DIR_KEYS, JAAS_FILE);
+
     /** The options that the catalog may override in a compiled plan, because they shape neither rows nor operators. */
     public static final Set<ConfigOption<?>> FORWARDED = Set.of(
             TOPIC,
