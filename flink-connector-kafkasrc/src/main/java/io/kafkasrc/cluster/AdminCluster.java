@@ -285,9 +285,8 @@ public final class AdminCluster implements Cluster {
         if (cause instanceof GroupAuthorizationException denial) {
             return Permissions.onGroup(denial, admin.settings());
         }
-        Throwable shown = cause instanceof AuthenticationException
-                ? admin.settings().withoutSecrets(cause)
-                : cause;
+        Throwable shown =
+                cause instanceof AuthenticationException ? admin.settings().withoutSecrets(cause) : cause;
         return new ClusterException("A request to Kafka at " + properties + " failed: " + shown, shown);
     }
 }

@@ -47,7 +47,8 @@ final class AdminHolder implements AutoCloseable {
         ClientSettings current = settings();
         AdminClient admin = client;
         if (admin == null && !closed) {
-            // On a wrong port Admin would flood the log until it timed out, and take a TLS alert for the size of an answer.
+            // On a wrong port Admin would flood the log until it timed out, and take a TLS alert for the size of an
+            // answer.
             Diagnosis.requireContact(current);
             admin = AdminClient.create(configure(current));
             client = admin;

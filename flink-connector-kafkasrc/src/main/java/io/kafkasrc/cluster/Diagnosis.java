@@ -80,7 +80,8 @@ public final class Diagnosis {
             return firstFailure(new Diagnosis(settings, AFTER_TIMEOUT, true).run())
                     .map(Finding::message)
                     .orElse("Kafka at " + servers + " can be reached, but a request timed out: "
-                            + settings.explain(cause) + " For a cluster that is only slow, raise 'default.api.timeout.ms'.");
+                            + settings.explain(cause)
+                            + " For a cluster that is only slow, raise 'default.api.timeout.ms'.");
         }
         return "Cannot use Kafka at " + servers + ": " + settings.explain(cause);
     }
@@ -150,8 +151,8 @@ public final class Diagnosis {
     private void reachBrokers(Attempts attempts, String bootstrap) {
         attempts.answers()
                 .keySet()
-                .forEach(broker -> findings.add(
-                        Finding.passed(Step.BROKERS, "Broker " + broker.id() + " answers at " + address(broker) + ".")));
+                .forEach(broker -> findings.add(Finding.passed(
+                        Step.BROKERS, "Broker " + broker.id() + " answers at " + address(broker) + ".")));
         if (!everyBroker && !attempts.answers().isEmpty()) {
             return;
         }

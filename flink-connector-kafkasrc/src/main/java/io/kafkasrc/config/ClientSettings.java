@@ -93,7 +93,8 @@ public final class ClientSettings {
             boolean wrapper = cause.getCause() != null
                     && (message == null || message.startsWith("Failed to create new") || message.contains("Exception"));
             if (!wrapper) {
-                messages.add(message == null ? cause.toString() : message.strip().replaceFirst("\\.$", ""));
+                messages.add(
+                        message == null ? cause.toString() : message.strip().replaceFirst("\\.$", ""));
             }
         }
         Stream<String> ends =

@@ -41,7 +41,9 @@ public final class PropertyRules {
                         key, "shapes the job, so it cannot come from a file. Give it directly, or remove it.");
             }
             PropertyNames.definition(key)
-                    .ifPresentOrElse(definition -> checkValue(definition, property), () -> checkUnknown(key, property, properties.keySet()));
+                    .ifPresentOrElse(
+                            definition -> checkValue(definition, property),
+                            () -> checkUnknown(key, property, properties.keySet()));
         });
     }
 

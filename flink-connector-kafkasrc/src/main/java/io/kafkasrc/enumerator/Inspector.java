@@ -63,7 +63,8 @@ final class Inspector {
         EnumeratorState planned = plan.state();
         if (state.isBlank()) {
             // A reader cannot tell a missing permission from one that is about to arrive, and would wait for minutes.
-            List<ClusterException> missing = cluster.missingPermissions(planned.topics().keySet());
+            List<ClusterException> missing =
+                    cluster.missingPermissions(planned.topics().keySet());
             if (!missing.isEmpty()) {
                 outages.firstContactFailed(missing);
             }

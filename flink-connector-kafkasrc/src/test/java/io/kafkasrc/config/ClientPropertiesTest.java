@@ -214,7 +214,7 @@ class ClientPropertiesTest {
 
     /** An older client lacks some of today's names, and must not take them for slips. */
     @Test
-    void noNameOfKafkasIsASlipForAnotherButThoseThatEveryVersionHas() {
+    void noNameOfKafkasIsASlipForAnotherButPairsThatCameTogether() {
         Set<String> names = new HashSet<>(ConsumerConfig.configNames());
         names.addAll(ProducerConfig.configNames());
         names.addAll(AdminClientConfig.configNames());
@@ -222,9 +222,11 @@ class ClientPropertiesTest {
         assertThat(names)
                 .filteredOn(name -> PropertyNames.meant(
                                 name,
-                                names.stream().filter(other -> !other.equals(name)).toList())
+                                names.stream()
+                                        .filter(other -> !other.equals(name))
+                                        .toList())
                         .isPresent())
-                .allMatch(name -> name.matches("(key|value)\\.(de)?serializer|fetch\\.m(in|ax)\\.bytes"));
+                .allMatch(name -> name.matches("(key|value)\\.(de)?serializer|fetch\\.m(in|ax)\\.bytes|.*\\.claim\\.(aud|sub)"));
     }
 
     private ClientSettings fromFile(String text) throws IOException {

@@ -57,7 +57,8 @@ class ComingFromTest {
         kafka.produce(topic, 1, "new", "newer");
 
         awaitCommits(1L, 2L);
-        var groups = Topics.result(kafka.admin().describeConsumerGroups(List.of(topic)).all());
+        var groups = Topics.result(
+                kafka.admin().describeConsumerGroups(List.of(topic)).all());
         assertThat(groups.get(topic).members()).isEmpty();
     }
 
@@ -84,7 +85,8 @@ class ComingFromTest {
                 .setProperty("fetch.min.bytes", "1000000")
                 .setProperty("fetch.max.wait.ms", "2000")
                 .build();
-        var values = env.fromSource(source, WatermarkStrategy.noWatermarks(), "ibm").executeAndCollect();
+        var values =
+                env.fromSource(source, WatermarkStrategy.noWatermarks(), "ibm").executeAndCollect();
         assertThat(values.next()).isEqualTo("first");
         long began = System.nanoTime();
         List<String> later = new ArrayList<>();
@@ -132,7 +134,7 @@ class ComingFromTest {
     private void awaitCommits(Long... offsets) {
         // Less than the default discovery interval.
         await().atMost(Duration.ofSeconds(25))
-                .untilAsserted(() ->
-                        assertThat(kafka.committedOffsets(topic).values()).containsExactlyInAnyOrder(offsets));
+                .untilAsserted(
+                        () -> assertThat(kafka.committedOffsets(topic).values()).containsExactlyInAnyOrder(offsets));
     }
 }

@@ -81,7 +81,8 @@ class FirstContactTest {
     @Test
     void advertisedListenerThatCannotBeReachedIsNamed() {
         ConfigResource broker = new ConfigResource(ConfigResource.Type.BROKER, "0");
-        String bound = Topics.result(kafka.admin.admin().describeConfigs(List.of(broker)).all())
+        String bound = Topics.result(
+                        kafka.admin.admin().describeConfigs(List.of(broker)).all())
                 .get(broker)
                 .get("listeners")
                 .value()
@@ -131,7 +132,7 @@ class FirstContactTest {
         assertDiagnosed(
                 kafka.client(Listener.PLAINTEXT).with("bootstrap.servers", flinksWebInterface),
                 Finding.Step.PROTOCOL,
-                "Check");
+                flinksWebInterface + " is not a Kafka broker");
     }
 
     @Test
@@ -229,7 +230,8 @@ class FirstContactTest {
 
         assertFails(
                 kafka.sasl("PLAIN").builder().setJaasFile(file.toString()),
-                file + " for 'jaas-file' on the machine " + InetAddress.getLocalHost().getHostName(),
+                file + " for 'jaas-file' on the machine "
+                        + InetAddress.getLocalHost().getHostName(),
                 "does not exist");
     }
 
@@ -258,7 +260,6 @@ class FirstContactTest {
             assertThat(log.lines())
                     .filteredOn(line -> line.startsWith("WARN") || line.startsWith("ERROR"))
                     .hasSizeLessThanOrEqualTo(FEW_WARNINGS);
-            System.out.println("MEASURED " + taken.toMillis() + " " + log.lines().stream().filter(l -> l.matches("(?s)(WARN|ERROR).*")).count() + " " + ExceptionUtils.stringifyException(failure).lines().filter(l -> l.contains(parts[0])).findFirst());
         }
     }
 
@@ -271,7 +272,6 @@ class FirstContactTest {
     private static Finding examine(Client client) {
         List<Finding> findings = Diagnosis.examine(new ClientProperties(client.properties(), null).load());
         Finding last = findings.get(findings.size() - 1);
-        System.out.println("MEASURED " + last.message());
         assertThat(last.passed()).isFalse();
         assertThat(last.message() + ExceptionUtils.stringifyException(last.cause()))
                 .doesNotContain(NoSecretLogged.MARK);

@@ -16,7 +16,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyStore;
 import java.util.Base64;
+import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.table.api.bridge.java.StreamTableEnvironment;
@@ -42,8 +44,25 @@ class LoginsTest {
     }
 
     @Test
-    void plainOverTlsLogsInWithTheLineFromKafkasManual() throws Exception {
-        assertReads(kafka.client(Listener.SASL_SSL).builder());
+    void examplesOfTheManualLogInWithPlainOverTls() throws Exception {
+        Files.copy(kafka.cluster.keyStores().trustStore(), directory.resolve("truststore.p12"));
+        Files.writeString(directory.resolve("truststore-password"), KeyStores.PASSWORD + "\n");
+        String page = Files.readString(Path.of("../docs/security.md"))
+                .replace("/etc/kafka", directory.toString())
+                .replace("kafka.example.com:9093", kafka.cluster.bootstrapServers(Listener.SASL_SSL));
+        List<String> examples = Pattern.compile("(?s)```\\w+\n(.*?)```")
+                .matcher(page)
+                .results()
+                .map(example -> example.group(1))
+                .toList();
+        assertThat(examples).hasSize(3);
+        // The later example sets the trust store's password again, through a config provider.
+        Files.writeString(directory.resolve("client.properties"), examples.get(1) + examples.get(2));
+        StreamTableEnvironment tables = TestFlink.streamingTables(1);
+        tables.executeSql(examples.get(0));
+
+        assertThat(tables.toDataStream(tables.from("orders")).executeAndCollect(2))
+                .containsExactly(Row.of("a"), Row.of("b"));
     }
 
     @Test
@@ -69,7 +88,8 @@ class LoginsTest {
     @Test
     void mutualTlsLogsInWithPemFilesInADirectory() throws Exception {
         char[] password = KeyStores.PASSWORD.toCharArray();
-        KeyStore keys = KeyStore.getInstance(kafka.cluster.keyStores().keyStore().toFile(), password);
+        KeyStore keys =
+                KeyStore.getInstance(kafka.cluster.keyStores().keyStore().toFile(), password);
         String alias = keys.aliases().nextElement();
         String certificate = pem("CERTIFICATE", keys.getCertificate(alias).getEncoded());
         Files.writeString(
@@ -120,20 +140,19 @@ class LoginsTest {
     @Test
     void kerberosLogsInWithAKeytab() throws Exception {
         assertReads(kafka.sasl("GSSAPI")
-                .with("sasl.kerberos.service.name", "kafka")
-                .with("sasl.jaas.config", kafka.kerberosLogin("carol", directory.resolve("carol.keytab"), ""))
-                .builder());
+                    .with("sasl.kerberos.service.name", "kafka")
+                    .with("sasl.jaas.config", kafka.kerberosLogin("carol", directory.resolve("carol.keytab"), ""))
+                    .builder());
     }
 
     @Test
     void tableStartsAtAndCommitsToAGroupThatOnlyItsFilesName() throws Exception {
         String group = TestKafka.uniqueName("group");
         kafka.admin.commit(group, kafka.topic, 0, 1);
-        StreamTableEnvironment tables = StreamTableEnvironment.create(TestFlink.env(1).enableCheckpointing(100));
+        StreamTableEnvironment tables =
+                StreamTableEnvironment.create(TestFlink.env(1).enableCheckpointing(100));
         tables.executeSql(new Client(Map.of("sasl.mechanism", "PLAIN", "group.id", "beaten"), kafka.topic)
-                .ddl(
-                        "t",
-                        """
+                .ddl("t", """
                         'properties-file' = '%1$s/client.properties', 'jaas-file' = '%1$s/jaas.conf',
                         'properties-dir' = '%1$s', 'properties-dir.keys' = 'group.id'""".formatted(directory)));
         // The query is planned before the files exist, as on a machine that lacks them.
@@ -148,8 +167,8 @@ class LoginsTest {
         var rows = query.executeAndCollect();
 
         assertThat(rows.next()).isEqualTo(Row.of("b"));
-        await().untilAsserted(
-                () -> assertThat(kafka.admin.committedOffsets(group).values()).containsExactly(2L));
+        await().untilAsserted(() ->
+                assertThat(kafka.admin.committedOffsets(group).values()).containsExactly(2L));
         rows.close();
     }
 

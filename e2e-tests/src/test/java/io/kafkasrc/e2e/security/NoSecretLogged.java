@@ -25,7 +25,8 @@ final class NoSecretLogged implements BeforeEachCallback, AfterEachCallback {
 
     @Override
     public void beforeEach(ExtensionContext context) {
-        LEVELS.keySet().forEach(name -> before.put(name, LogManager.getLogger(name).getLevel()));
+        LEVELS.keySet()
+                .forEach(name -> before.put(name, LogManager.getLogger(name).getLevel()));
         Configurator.setLevel(LEVELS);
         log = new CapturedLog();
     }

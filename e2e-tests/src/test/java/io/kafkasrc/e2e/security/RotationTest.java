@@ -149,7 +149,8 @@ class RotationTest {
 
     private void trustOnly(KeyStores stores) {
         ConfigEntry entry = new ConfigEntry(
-                "listener.name.proxied.ssl.truststore.location", stores.trustStore().toString());
+                "listener.name.proxied.ssl.truststore.location",
+                stores.trustStore().toString());
         Topics.result(kafka.admin
                 .admin()
                 .incrementalAlterConfigs(Map.of(

@@ -81,7 +81,8 @@ class SecretsTest {
     @Test
     void secretsInFilesStayOutOfJobGraphAndCompiledPlanWhileATableIsReadAndWritten() throws Exception {
         String copy = kafka.admin.newTopic("copy", 1);
-        Files.writeString(directory.resolve("jaas.conf"), everySecret.properties().get("sasl.jaas.config") + "\n");
+        Files.writeString(
+                directory.resolve("jaas.conf"), everySecret.properties().get("sasl.jaas.config") + "\n");
         Files.writeString(directory.resolve("ssl.keystore.password"), KeyStores.PASSWORD + "\r\n");
         Files.writeString(directory.resolve("vault.properties"), "key=" + KeyStores.PASSWORD);
         Files.writeString(
@@ -93,9 +94,11 @@ class SecretsTest {
                         .with("config.providers.file.class", FileConfigProvider.class.getName())
                         .with("ssl.key.password", "${file:" + directory.resolve("vault.properties") + ":key}")
                         .asFile());
-        String files = "'properties-file' = '%1$s/client.properties', 'properties-dir' = '%1$s', 'jaas-file' = '%1$s/jaas.conf'"
-                .formatted(directory);
-        tables.executeSql(new Client(Map.of(), kafka.topic).ddl("t", files + ", 'scan.bounded.mode' = 'latest-offset'"));
+        String files =
+                "'properties-file' = '%1$s/client.properties', 'properties-dir' = '%1$s', 'jaas-file' = '%1$s/jaas.conf'"
+                        .formatted(directory);
+        tables.executeSql(
+                new Client(Map.of(), kafka.topic).ddl("t", files + ", 'scan.bounded.mode' = 'latest-offset'"));
         tables.executeSql(new Client(Map.of(), copy).ddl("u", files));
         String insert = "INSERT INTO u SELECT * FROM t";
 
@@ -137,7 +140,8 @@ class SecretsTest {
     }
 
     private String jobGraph() throws IOException {
-        return new String(InstantiationUtil.serializeObject(env.getStreamGraph(false).getJobGraph()), ISO_8859_1);
+        return new String(
+                InstantiationUtil.serializeObject(env.getStreamGraph(false).getJobGraph()), ISO_8859_1);
     }
 
     private String savepoint(JobClient job) throws Exception {

@@ -38,6 +38,9 @@ final class SecuredKafka implements AutoCloseable {
     static final String KERBEROS_MODULE = "com.sun.security.auth.module.Krb5LoginModule";
     static final String REALM = "EXAMPLE.TEST";
 
+    /** The KDC sets this in our own JVM. */
+    private static final String KERBEROS_CONFIG = "java.security.krb5.conf";
+
     final Path directory = Files.createTempDirectory("kafkasrc-security-");
     final SimpleKdcServer kdc = new SimpleKdcServer();
     final EmbeddedKafka cluster;
@@ -83,7 +86,7 @@ final class SecuredKafka implements AutoCloseable {
                         sasl + "gssapi.sasl.jaas.config",
                         kerberosLogin("kafka/localhost", directory.resolve("broker.keytab"), "isInitiator=false"))
                 .config("sasl.kerberos.service.name", "kafka")
-                .config("sasl.kerberos.principal.to.local.rules", "RULE:[1:$1]")
+                .systemProperty(KERBEROS_CONFIG, System.getProperty(KERBEROS_CONFIG))
                 .config("authorizer.class.name", "org.apache.kafka.metadata.authorizer.StandardAuthorizer")
                 .config("super.users", "User:ANONYMOUS")
                 .config("allow.everyone.if.no.acl.found", "true")
@@ -114,7 +117,8 @@ final class SecuredKafka implements AutoCloseable {
     }
 
     Client clientBehindProxy() {
-        return client(Listener.SSL).with("bootstrap.servers", cluster.broker(0).proxy().address());
+        return client(Listener.SSL)
+                .with("bootstrap.servers", cluster.broker(0).proxy().address());
     }
 
     void setScramPassword(String user, String password) {

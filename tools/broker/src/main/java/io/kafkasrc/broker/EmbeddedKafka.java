@@ -95,6 +95,7 @@ public final class EmbeddedKafka implements AutoCloseable {
         private final Map<String, String> passwords = new HashMap<>(Map.of(USER, PASSWORD));
         private final Map<String, String> config = new HashMap<>();
         private final List<IntFunction<Map<String, String>>> configByBroker = new ArrayList<>();
+        private final List<String> systemProperties = new ArrayList<>();
         private int brokers = 1;
         private boolean optimised;
         private Path parent = Path.of(System.getProperty("java.io.tmpdir"));
@@ -134,6 +135,12 @@ public final class EmbeddedKafka implements AutoCloseable {
             return this;
         }
 
+        /** Sets a system property in the JVM of every node. */
+        public Builder systemProperty(String name, String value) {
+            systemProperties.add("-D" + name + "=" + value);
+            return this;
+        }
+
         /** Turns the optimising compiler on, which pays off only under long and heavy load. */
         public Builder optimised() {
             optimised = true;
@@ -166,7 +173,9 @@ public final class EmbeddedKafka implements AutoCloseable {
         }
 
         private void startNodes(EmbeddedKafka kafka) throws IOException {
-            List<String> command = NodeCommand.of(Uuid.randomUuid().toString(), kafka.directory, optimised);
+            List<String> command =
+                    new ArrayList<>(NodeCommand.of(Uuid.randomUuid().toString(), kafka.directory, optimised));
+            command.addAll(1, systemProperties);
             NodeFactory factory = new NodeFactory(kafka.directory, command, brokers, listeners, kafka.security);
             if (factory.needsSeparateController()) {
                 kafka.nodes.add(factory.controller(config));
