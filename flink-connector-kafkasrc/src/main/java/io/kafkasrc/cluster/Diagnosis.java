@@ -31,7 +31,7 @@ import org.apache.kafka.common.metrics.Metrics;
  */
 public final class Diagnosis {
     /** After a request has timed out, little of a fresh start's ten seconds is left. */
-    private static final Duration AFTER_TIMEOUT = Duration.ofMillis(1000);
+    private static final Duration AFTER_TIMEOUT = Duration.ofSeconds(1);
 
     private static final int MAX_PROBES = 5;
 

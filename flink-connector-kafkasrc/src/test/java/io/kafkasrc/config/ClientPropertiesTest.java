@@ -226,7 +226,8 @@ class ClientPropertiesTest {
                                         .filter(other -> !other.equals(name))
                                         .toList())
                         .isPresent())
-                .allMatch(name -> name.matches("(key|value)\\.(de)?serializer|fetch\\.m(in|ax)\\.bytes|.*\\.claim\\.(aud|sub)"));
+                .allMatch(name ->
+                        name.matches("(key|value)\\.(de)?serializer|fetch\\.m(in|ax)\\.bytes|.*\\.claim\\.(aud|sub)"));
     }
 
     private ClientSettings fromFile(String text) throws IOException {

@@ -140,9 +140,9 @@ class LoginsTest {
     @Test
     void kerberosLogsInWithAKeytab() throws Exception {
         assertReads(kafka.sasl("GSSAPI")
-                    .with("sasl.kerberos.service.name", "kafka")
-                    .with("sasl.jaas.config", kafka.kerberosLogin("carol", directory.resolve("carol.keytab"), ""))
-                    .builder());
+                .with("sasl.kerberos.service.name", "kafka")
+                .with("sasl.jaas.config", kafka.kerberosLogin("carol", directory.resolve("carol.keytab"), ""))
+                .builder());
     }
 
     @Test
