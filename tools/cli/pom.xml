@@ -42,6 +42,25 @@
       <artifactId>flink-table-common</artifactId>
       <version>${flink.version}</version>
     </dependency>
+    <!-- Commons CSV needs a later one than Flink brings, and than the next jar bundles. -->
+    <dependency>
+      <groupId>commons-io</groupId>
+      <artifactId>commons-io</artifactId>
+      <version>2.20.0</version>
+    </dependency>
+    <!-- Before flink-avro, whose classes it repeats over a relocated Avro. -->
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-sql-avro-confluent-registry</artifactId>
+      <version>2.1.0</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <dependency>
       <groupId>org.apache.flink</groupId>
       <artifactId>flink-avro</artifactId>
@@ -51,12 +70,6 @@
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-csv</artifactId>
       <version>1.14.1</version>
-    </dependency>
-    <!-- Commons CSV needs a later one than Flink brings. -->
-    <dependency>
-      <groupId>commons-io</groupId>
-      <artifactId>commons-io</artifactId>
-      <version>2.20.0</version>
     </dependency>
 
     <!-- Only the demo needs these. Provided: on the class path of tools/kafkasrc, but in no archive. -->

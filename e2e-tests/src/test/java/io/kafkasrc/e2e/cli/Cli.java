@@ -5,10 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.kafkasrc.cli.Main;
+import io.kafkasrc.e2e.TestKafka;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 
 /** What one run of the command line gave. */
 public record Cli(int status, String out, String err) {
@@ -22,6 +25,14 @@ public record Cli(int status, String out, String err) {
                 .setErr(new PrintWriter(err))
                 .execute(Arrays.stream(arguments).map(String::valueOf).toArray(String[]::new));
         return new Cli(status, out.toString(), err.toString());
+    }
+
+    /** Runs {@code command} against {@code kafka}. */
+    static Cli onCluster(TestKafka kafka, List<Object> command, Object... options) {
+        List<Object> arguments = new ArrayList<>(command);
+        arguments.addAll(List.of(options));
+        arguments.add("--bootstrap-servers=" + kafka.bootstrapServers());
+        return run(arguments.toArray());
     }
 
     /** This run, which must have ended with {@code expected}. */

@@ -1,5 +1,6 @@
 package io.kafkasrc.cli;
 
+import io.kafkasrc.config.ClientFiles;
 import io.kafkasrc.config.ClientProperties;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -57,6 +58,14 @@ public class ClusterOptions {
     @Nullable
     Path jaasFile;
 
+    /** A second cluster, for a command that has options of its own for it. */
+    public static ClusterOptions of(@Nullable String bootstrapServers, @Nullable Path propertiesFile) {
+        ClusterOptions options = new ClusterOptions();
+        options.bootstrapServers = bootstrapServers;
+        options.propertiesFile = propertiesFile;
+        return options;
+    }
+
     /** Whether the user named a cluster. */
     public boolean isGiven() {
         return !tableOptions().isEmpty();
@@ -72,12 +81,19 @@ public class ClusterOptions {
         if (!isGiven()) {
             throw new CommandException("This needs a cluster. Give --bootstrap-servers, or a file that names them.");
         }
-        if (propertiesFile != null || propertiesDir != null || jaasFile != null) {
-            throw new CommandException("This command takes its Kafka properties from --property only.");
+        ClientFiles files = ClientFiles.NONE;
+        if (propertiesFile != null) {
+            files = files.withPropertiesFile(absolute(propertiesFile));
+        }
+        if (propertiesDir != null) {
+            files = files.withPropertiesDir(absolute(propertiesDir), propertiesDirKeys);
+        }
+        if (jaasFile != null) {
+            files = files.withJaasFile(absolute(jaasFile));
         }
         Map<String, String> all = givenProperties();
         all.putAll(more);
-        return new ClientProperties(all, null);
+        return new ClientProperties(all, files, null);
     }
 
     /** The same, as options of a {@code kafkasrc} table. */

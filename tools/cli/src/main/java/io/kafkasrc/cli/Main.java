@@ -1,5 +1,6 @@
 package io.kafkasrc.cli;
 
+import io.kafkasrc.cli.ddl.DdlCommand;
 import io.kafkasrc.cli.demo.DemoCommand;
 import io.kafkasrc.cli.plan.PlanCommand;
 import io.kafkasrc.cli.savepoint.SavepointCommand;
@@ -15,7 +16,7 @@ import picocli.CommandLine.ScopeType;
         name = "kafkasrc",
         description = "Tools for the kafkasrc connector for Apache Flink.",
         synopsisSubcommandLabel = "COMMAND",
-        subcommands = {SavepointCommand.class, PlanCommand.class},
+        subcommands = {SavepointCommand.class, PlanCommand.class, DdlCommand.class},
         exitCodeListHeading = "%nExit codes:%n",
         exitCodeList = {
             "0:Done.",

@@ -100,7 +100,10 @@ final class Edit {
         OperatorState operator =
                 requireNonNull(operators.remove(source.operator().getOperatorID()));
         OperatorID id = Operators.idOf(uid);
-        if (operators.putIfAbsent(id, operator.copyWithNewIDs(uid, id)) != null) {
+        OperatorState renamed = operator.copyWithNewIDs(uid, id);
+        // Flink's copy leaves this out.
+        renamed.setCoordinatorState(operator.getCoordinatorState());
+        if (operators.putIfAbsent(id, renamed) != null) {
             throw new CommandException("Another operator of the savepoint already has the uid '" + uid + "'.");
         }
     }

@@ -7,5 +7,5 @@ import picocli.CommandLine.Command;
         name = "savepoint",
         description = "Inspect a savepoint or retained checkpoint, or write a changed copy of it.",
         synopsisSubcommandLabel = "COMMAND",
-        subcommands = {InspectCommand.class, ConvertCommand.class})
+        subcommands = {InspectCommand.class, SetOffsetsCommand.class, TranslateCommand.class, ConvertCommand.class})
 public final class SavepointCommand {}

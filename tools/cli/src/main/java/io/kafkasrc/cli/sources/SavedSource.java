@@ -142,9 +142,8 @@ public final class SavedSource {
         put(split.withPosition(position));
     }
 
-    /** Takes the topic's offsets to be those of the topic with {@code id}, which has {@code count} partitions. */
-    public void adopt(String topic, @Nullable UUID id, int count) {
-        forget(partition -> partition.topic().equals(topic) && partition.partition() >= count);
+    /** Takes the topic's offsets to be those of the topic with {@code id}. */
+    public void adopt(String topic, @Nullable UUID id) {
         topics.computeIfPresent(topic, (name, known) -> new TopicState(id, false, known.generations()));
         splits.replaceAll((partition, split) -> partition.topic().equals(topic) ? split.withTopicId(id) : split);
     }
