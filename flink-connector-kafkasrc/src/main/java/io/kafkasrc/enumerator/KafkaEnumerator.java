@@ -39,7 +39,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class KafkaEnumerator
         implements SplitEnumerator<Split, EnumeratorState>, SupportsHandleExecutionAttemptSourceEvent {
-    private static final long TICK_MILLIS = 100;
+    private static final long SHORTEST_TICK_MILLIS = 100;
+    private static final long LONGEST_TICK_MILLIS = 500;
 
     private final SplitEnumeratorContext<Split> context;
     private final SourceSettings.Scan scan;
@@ -107,7 +108,14 @@ public final class KafkaEnumerator
         context.metricGroup().setUnassignedSplitsGauge(() -> state.unassigned().size() + readers.unsentCount());
         context.metricGroup().gauge("timestampReached", time::reached);
         beginRoundIfDue();
-        context.callAsync(() -> true, (ignored, never) -> tick(), TICK_MILLIS, TICK_MILLIS);
+        context.callAsync(() -> true, (ignored, never) -> tick(), tickMillis(), tickMillis());
+    }
+
+    /** As seldom as will do: each tick wakes two threads, which shows in the CPU use on a silent topic. */
+    private long tickMillis() {
+        long discovery = scan.discoveryInterval().toMillis();
+        long wanted = trigger != null ? 0 : discovery == 0 ? Long.MAX_VALUE : discovery / 10;
+        return Math.max(SHORTEST_TICK_MILLIS, Math.min(LONGEST_TICK_MILLIS, wanted));
     }
 
     private void tick() {

@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns one broker's answer into deliveries, and moves its tracks on. */
 final class AnswerReader {
+    /** How long a follower's word is taken that a partition is silent. One that is out of sync says so for ever. */
+    private static final long FOLLOWER_SILENCE_MILLIS = 5000;
+
     private final FetchOptions options;
     private final CrcCheck crcCheck;
     private final BufferPool pool;
@@ -164,14 +167,26 @@ final class AnswerReader {
         if (track.offset == before && track.isLagging() && news.preferredReplica() == null) {
             emptyHanded.add(track);
         }
-        boolean quiet = track.offset >= news.highWatermark() && news.lastStable() >= news.highWatermark();
-        if (!quiet) {
-            track.quietSince = null;
-        } else if (track.quietSince == null || track.offset > before) {
-            track.quietSince = now;
+        long quietMillis = measureQuiet(track, news, track.offset > before);
+        track.feed.confirm(new LogStatus(track.readableEnd, news.highWatermark(), quietMillis, now));
+    }
+
+    /** For how long the leader has confirmed that there is nothing new and no open transaction; negative if there is. */
+    private long measureQuiet(Track track, PartitionAnswer news, boolean advanced) {
+        if (track.replica == Track.NO_BROKER) {
+            track.leaderAnsweredAt = now;
         }
-        track.feed.confirm(new LogStatus(
-                track.readableEnd, news.highWatermark(), track.quietSince == null ? -1 : now - track.quietSince, now));
+        if (track.offset < news.highWatermark() || news.lastStable() < news.highWatermark()) {
+            track.quietSince = null;
+            return -1;
+        }
+        long since = track.quietSince == null || advanced ? now : track.quietSince;
+        track.quietSince = since;
+        long confirmedUntil = Math.max(since, track.leaderAnsweredAt);
+        if (now - confirmedUntil >= FOLLOWER_SILENCE_MILLIS) {
+            track.replicaExpiresAt = now;
+        }
+        return confirmedUntil - since;
     }
 
     private void deliver(Track track, PartitionAnswer news, BatchScanner.Result scanned) {

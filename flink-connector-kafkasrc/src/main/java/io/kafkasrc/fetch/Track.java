@@ -44,6 +44,8 @@ final class Track {
     @Nullable
     Long quietSince;
 
+    long leaderAnsweredAt;
+
     private boolean ended;
 
     Track(Feed feed, long now) {

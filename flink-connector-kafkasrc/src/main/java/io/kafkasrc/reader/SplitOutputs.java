@@ -116,6 +116,9 @@ final class SplitOutputs<T> {
         furthest = Math.max(furthest, FlinkWatermarks.flush(output));
         if (leavesReaderIdle && furthest > Long.MIN_VALUE) {
             output.emitWatermark(new Watermark(furthest));
+            // This passes it on even if the flush had set it. In Flink 1.20, an output that goes idle passes nothing
+            // on.
+            output.markActive();
         }
         // Checked only now, since those watermarks can make alignment pause it.
         if (paused.contains(id)) {
