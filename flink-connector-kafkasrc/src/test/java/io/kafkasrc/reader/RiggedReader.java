@@ -206,7 +206,8 @@ final class RiggedReader {
             long until = Math.min(log.end, feed.stop());
             if (until > from) {
                 byte[] batch = topic.batch(from, until);
-                deliveries.add(Slice.of(feed, batch, new Run(0, batch.length, Run.Form.READY, from, until, 0, -1, -1), 0));
+                deliveries.add(
+                        Slice.of(feed, batch, new Run(0, batch.length, Run.Form.READY, from, until, 0, -1, -1), 0));
                 quietSince.remove(feed);
             }
             feed.confirm(new LogStatus(log.end, log.end, now - quietSince.computeIfAbsent(feed, same -> now), now));
