@@ -42,6 +42,9 @@ class ChaosTest {
     private static final long SEED = Long.getLong("chaos.seed", 1);
     private static final int FAULTS = Integer.getInteger("chaos.faults", 10);
 
+    /** No more faults are injected after this long, for a run that has to fit a time limit. */
+    private static final Duration TIME_LIMIT = Duration.ofSeconds(Long.getLong("chaos.seconds", 3600));
+
     /** One topic is on every broker. The other is on two, so that its replicas have somewhere to move. */
     private static final List<String> TOPICS = List.of("wide", "narrow");
 
@@ -117,7 +120,8 @@ class ChaosTest {
     /** Deals the kinds like a deck of cards, so that a short run has each of them too. */
     private void injectFaults() throws Exception {
         Queue<Fault> deck = new ArrayDeque<>();
-        for (int count = 0; count < FAULTS; ) {
+        long deadline = System.nanoTime() + TIME_LIMIT.toNanos();
+        for (int count = 0; count < FAULTS && System.nanoTime() < deadline; ) {
             if (deck.isEmpty()) {
                 List<Fault> kinds = new ArrayList<>(List.of(Fault.values()));
                 Collections.shuffle(kinds, random);
