@@ -87,9 +87,9 @@ public final class OffsetLookup {
         OffsetsInitializer stop = settings.scan().stop();
         if (stop != null) {
             stops.resolveAsStops(stop);
-            highWatermarks =
-                    forStops.endOffsets(splits.stream().map(Split::partition).toList());
-            logStarts = forStarts.beginningOffsets(starting);
+            List<TopicPartition> all = splits.stream().map(Split::partition).toList();
+            highWatermarks = forStops.endOffsets(all);
+            logStarts = forStarts.beginningOffsets(all);
         }
         return collect(splits, new HashSet<>(atLogStart));
     }
@@ -137,8 +137,8 @@ public final class OffsetLookup {
         TopicPartition partition = split.partition();
         Position position = split.position();
         Offset.At stop = (Offset.At) stops.get(partition);
-        if (!hasStarted(split)) {
-            long checked = stop == null ? start : checkAgainstStop(partition, start, stop.value());
+        long checked = stop == null ? start : checkAgainstStop(partition, start, stop.value());
+        if (!hasStarted(split) || checked != start) {
             long next = Math.max(checked, filterStarts.getOrDefault(partition, 0L));
             position = new Position(new Offset.At(next), null, null, notBefore(split));
         }

@@ -3,6 +3,7 @@ package io.kafkasrc.config;
 import io.kafkasrc.api.KafkaSubscriber;
 import java.io.Serializable;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
@@ -34,7 +35,8 @@ public sealed interface Subscription extends Serializable {
     /** Exactly these partitions. */
     record Partitions(Set<TopicPartition> partitions) implements Subscription {
         public Partitions {
-            partitions = Set.copyOf(partitions);
+            // Set.copyOf takes quadratic time on these keys, whose hash codes collide for similar topic names.
+            partitions = Collections.unmodifiableSet(new HashSet<>(partitions));
         }
 
         @Override

@@ -13,6 +13,7 @@ import io.kafkasrc.state.ReaderEvent;
 import io.kafkasrc.state.SourceException;
 import io.kafkasrc.state.Split;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -99,7 +100,14 @@ public final class KafkaEnumerator
     public static KafkaEnumerator restored(
             SplitEnumeratorContext<Split> context, SourceSettings settings, EnumeratorState state) {
         return new KafkaEnumerator(
-                context, settings, state, new AdminCluster(settings.client(), "enumerator"), InstantSource.system());
+                context, settings, state, new AdminCluster(settings.client(), "enumerator"), steadyClock());
+    }
+
+    /** The time of day, which does not jump if the machine's clock is set. */
+    private static InstantSource steadyClock() {
+        Instant origin = Instant.now();
+        long originNanos = System.nanoTime();
+        return () -> origin.plusNanos(System.nanoTime() - originNanos);
     }
 
     @Override

@@ -3,6 +3,7 @@ package io.kafkasrc.offsets;
 import io.kafkasrc.api.OffsetsInitializer;
 import java.time.Instant;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -104,7 +105,8 @@ public sealed interface StandardOffsets extends OffsetsInitializer {
     /** Offsets that the user listed. */
     record Specific(Map<TopicPartition, Long> offsets, OffsetResetStrategy fallback) implements StandardOffsets {
         public Specific {
-            offsets = Map.copyOf(offsets);
+            // Map.copyOf takes quadratic time on these keys, whose hash codes collide for similar topic names.
+            offsets = Collections.unmodifiableMap(new HashMap<>(offsets));
         }
 
         @Override

@@ -188,6 +188,13 @@ class OffsetLookupTest {
     }
 
     @Test
+    void restoredPositionBeyondTheEndIsAGapWhenAStopIsAdded() {
+        start = new Offset.At(500);
+        given.stop = OffsetsInitializer.latest();
+        assertThatThrownBy(this::lookUp).hasMessageContaining("was at offset 500");
+    }
+
+    @Test
     void filterOnlyTightensAndStaysInsideTheLog() {
         given.stop = OffsetsInitializer.latest();
         given.filter = new ScanFilter(null, null, 30L, 60L, null);

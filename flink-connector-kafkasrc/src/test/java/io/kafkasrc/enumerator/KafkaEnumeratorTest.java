@@ -153,6 +153,16 @@ class KafkaEnumeratorTest {
     }
 
     @Test
+    void splitsCountAsUnassignedUntilTheirReaderIsUp() throws Exception {
+        job.restart(given.settings(), 2);
+        SimulatedJob.stepQueue(job.coordinator.work);
+        SimulatedJob.stepQueue(job.coordinator.results);
+        assertThat(job.coordinator.unassignedSplits.getValue()).isEqualTo(2);
+        job.runFor(2);
+        assertThat(job.coordinator.unassignedSplits.getValue()).isZero();
+    }
+
+    @Test
     void readerStateWithoutEnumeratorStateIsNotTakenForAFreshStart() throws Exception {
         start(3);
         job.completed = new SimulatedJob.Checkpoint(1, EnumeratorState.EMPTY, job.completed.readers(), Map.of());
