@@ -18,6 +18,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.DescribeTopicsOptions;
@@ -265,8 +266,10 @@ public final class AdminCluster implements Cluster {
         return await(future, deadline());
     }
 
-    private static <T> T await(Future<T> future, long deadline) throws Exception {
-        return future.get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
+    private <T> T await(Future<T> future, long deadline) throws Exception {
+        T answer = future.get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
+        admin.answered();
+        return answer;
     }
 
     /** Admin times its calls out by itself. This later limit is for when its thread has died. */
@@ -276,6 +279,9 @@ public final class AdminCluster implements Cluster {
 
     private ClusterException trouble(Exception e) {
         Throwable cause = e instanceof ExecutionException && e.getCause() != null ? e.getCause() : e;
+        if (cause instanceof org.apache.kafka.common.errors.TimeoutException || cause instanceof TimeoutException) {
+            admin.timedOut();
+        }
         if (!(cause instanceof UnknownTopicOrPartitionException)) {
             admin.suspectSettings();
         }

@@ -10,7 +10,7 @@ import org.apache.kafka.clients.admin.AdminClient;
 import org.apache.kafka.clients.admin.AdminClientConfig;
 import org.jspecify.annotations.Nullable;
 
-/** Builds the {@code Admin} client when it is first needed, and again when its settings have changed. */
+/** Builds the {@code Admin} client when it is first needed, and again when its settings or the brokers have changed. */
 final class AdminHolder implements AutoCloseable {
     /** Leaves time to explain a failed start within ten seconds. */
     private static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(7);
@@ -18,12 +18,19 @@ final class AdminHolder implements AutoCloseable {
     /** Short enough to try a second bootstrap server when the first swallows packets. Kafka doubles it on each try. */
     private static final String CONNECT_TIMEOUT_MILLIS = "2500";
 
+    /** Admin logs every failed connection, for as long as an outage lasts. */
+    private static final String MAX_RECONNECT_PAUSE_MILLIS = "5000";
+
+    /** How many time-outs' worth of silence it takes to start again from the bootstrap list. */
+    private static final int TIMEOUTS_BEFORE_REBUILD = 8;
+
     private final ClientProperties properties;
     private final String role;
     private @Nullable SettingsWatch watch;
     private volatile @Nullable AdminClient client;
     private volatile boolean suspect;
     private volatile boolean closed;
+    private volatile @Nullable Long silentSinceNanos;
 
     AdminHolder(ClientProperties properties, String role) {
         this.properties = properties;
@@ -81,7 +88,27 @@ final class AdminHolder implements AutoCloseable {
         config.put(AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, (int) timeout.toMillis());
         config.put(AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG, (int) Math.min(request.toMillis(), timeout.toMillis()));
         config.putIfAbsent(AdminClientConfig.SOCKET_CONNECTION_SETUP_TIMEOUT_MS_CONFIG, CONNECT_TIMEOUT_MILLIS);
+        config.putIfAbsent(AdminClientConfig.RECONNECT_BACKOFF_MAX_MS_CONFIG, MAX_RECONNECT_PAUSE_MILLIS);
+        // Admin's own way back to the bootstrap list logs dozens of lines a second in an outage; timedOut() stands in.
+        config.putIfAbsent("metadata.recovery.strategy", "none");
         return config;
+    }
+
+    /** Notes that some broker has answered. */
+    void answered() {
+        silentSinceNanos = null;
+    }
+
+    /** Notes that a call got no answer. If none has for long, every broker that the client knows may have moved. */
+    synchronized void timedOut() {
+        long now = System.nanoTime();
+        Long since = silentSinceNanos;
+        if (since == null) {
+            silentSinceNanos = now;
+        } else if (now - since > TIMEOUTS_BEFORE_REBUILD * timeout().toNanos()) {
+            silentSinceNanos = null;
+            discardClient();
+        }
     }
 
     private static Duration millis(ClientSettings settings, String key, Duration otherwise) {
