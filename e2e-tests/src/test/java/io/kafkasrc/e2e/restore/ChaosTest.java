@@ -70,6 +70,9 @@ class ChaosTest {
     private int readers = 3;
     private int restartsOnCue;
 
+    /** Runs take turns: one lags, so that checkpoints fall inside batches, and the next reads at the end of the log. */
+    private boolean lagging = true;
+
     @TempDir
     Path savepoints;
 
@@ -92,6 +95,9 @@ class ChaosTest {
                 Patience.await("full replication", this::restoreBrokers);
                 load.awaitCommit();
             }
+            if (lagging) {
+                rescale();
+            }
             long records = tally.awaitSameAsConsumer(job, kafka, TOPICS);
             assertThat(job.restarts()).isEqualTo(restartsOnCue);
             System.out.printf("Chaos seed %d: %d records, through %s%n", SEED, records, injected);
@@ -104,8 +110,7 @@ class ChaosTest {
         job = RunningJob.of(RunningJob.source(cluster.bootstrapServers(Listener.PROXIED))
                         .setTopics(TOPICS)
                         .setGroupId("chaos")
-                        // Spreads out each transaction, so that checkpoints and failures fall inside batches.
-                        .setRateLimit(2000)
+                        .setRateLimit(lagging ? 50 : 5000)
                         .setDiscoveryInterval(Duration.ofMillis(500))
                         .setDecoder(Tally.DECODER))
                 .with("execution.checkpointing.interval", "200 ms")
@@ -227,6 +232,7 @@ class ChaosTest {
         assertThat(job.restarts()).isEqualTo(restartsOnCue);
         String savepoint = job.stop(savepoints);
         readers = 1 + (readers + random.nextInt(3)) % 4;
+        lagging = !lagging;
         launch(savepoint);
     }
 }

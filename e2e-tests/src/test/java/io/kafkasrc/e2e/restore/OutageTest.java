@@ -117,7 +117,7 @@ class OutageTest {
             running.await(
                     "the warning",
                     () -> !log.linesContaining("All state is kept").isEmpty());
-            assertThat(running.gauge("unreachableBrokers")).isPositive();
+            running.await("the metric", () -> running.gauge("unreachableBrokers") > 0);
             assertThat(log.linesContaining("All state is kept")).hasSizeLessThan(3);
             cluster.brokers().forEach(Node::launch);
 

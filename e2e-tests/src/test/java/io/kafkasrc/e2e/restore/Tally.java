@@ -71,7 +71,7 @@ final class Tally {
     long awaitSameAsConsumer(RunningJob job, TestKafka kafka, List<String> topics) {
         Figures expected = consume(kafka, topics);
         assertThat(expected.total).isPositive();
-        long deadline = System.nanoTime() + Duration.ofSeconds(45).toNanos();
+        long deadline = System.nanoTime() + Duration.ofSeconds(30).toNanos();
         job.await("every record", () -> received().total >= expected.total || System.nanoTime() > deadline);
         job.awaitCheckpoint();
         assertThat(received().byPartition).isEqualTo(expected.byPartition);
