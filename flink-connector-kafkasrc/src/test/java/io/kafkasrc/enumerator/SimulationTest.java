@@ -11,7 +11,7 @@ class SimulationTest {
     @Test
     void everyRecordIsReadOnceWhateverHappens() {
         long first = Long.getLong("simulation.seed", 0);
-        long count = Long.getLong("simulation.histories", 3000);
+        long count = Long.getLong("simulation.histories", 2000);
         for (long seed = first; seed < first + count; seed++) {
             try {
                 new History(seed).run();

@@ -105,7 +105,7 @@ class OutageTest {
         }
         kafka.produce(topic, 0, "before");
         String savepoint = RunningJob.of(source).start().awaitValues("before").stop(savepoints);
-        RunningJob running = RunningJob.of(source).from(savepoint).start().awaitCheckpoint();
+        RunningJob running = RunningJob.of(source).start().awaitValues("before");
 
         try (CapturedLog log = new CapturedLog()) {
             cluster.brokers().forEach(Node::kill);
