@@ -40,7 +40,7 @@ import org.junit.jupiter.api.io.TempDir;
 @ExtendWith(TestFlink.class)
 class ChaosTest {
     private static final long SEED = Long.getLong("chaos.seed", 1);
-    private static final int FAULTS = Integer.getInteger("chaos.faults", 10);
+    private static final int FAULTS = Integer.getInteger("chaos.faults", 11);
 
     /** No more faults are injected after this long, for a run that has to fit a time limit. */
     private static final Duration TIME_LIMIT = Duration.ofSeconds(Long.getLong("chaos.seconds", 3600));
@@ -91,6 +91,7 @@ class ChaosTest {
             job.awaitSplits(5);
             try (TransactionalLoad load = new TransactionalLoad(kafka, TOPICS, 2)) {
                 load.awaitCommit();
+                Patience.await("full replication", this::restoreBrokers);
                 injectFaults();
                 Patience.await("full replication", this::restoreBrokers);
                 load.awaitCommit();
@@ -122,9 +123,9 @@ class ChaosTest {
         restartsOnCue = 0;
     }
 
-    /** Deals the kinds like a deck of cards, so that a short run has each of them too. */
+    /** Deals the kinds like a deck of cards, so that a short run has them all. A kill leads, as it is often refused. */
     private void injectFaults() throws Exception {
-        Queue<Fault> deck = new ArrayDeque<>();
+        Queue<Fault> deck = new ArrayDeque<>(List.of(Fault.KILL_BROKER));
         long deadline = System.nanoTime() + TIME_LIMIT.toNanos();
         for (int count = 0; count < FAULTS && System.nanoTime() < deadline; ) {
             if (deck.isEmpty()) {
