@@ -17,6 +17,7 @@ final class Dice {
                     .toArray();
 
     private final SplittableRandom random;
+    private final String[] names = new String[8];
 
     Dice(long seed) {
         random = new SplittableRandom(seed);
@@ -70,7 +71,7 @@ final class Dice {
 
     /** The size of a collection: mostly small, at times past a word of null bits or a {@code HashMap}'s first table. */
     int size() {
-        return oneIn(40) ? below(70) : below(4);
+        return oneIn(60) ? below(70) : below(4);
     }
 
     String text() {
@@ -81,6 +82,15 @@ final class Dice {
                     plain || !oneIn(3) ? between('a', 'z') : UNUSUAL_CHARACTERS[below(UNUSUAL_CHARACTERS.length)]);
         }
         return text.toString();
+    }
+
+    /** One of a few texts. Flink's JSON parser keeps every name that it meets, so it is slow on ever new ones. */
+    String name() {
+        int index = below(names.length);
+        if (names[index] == null) {
+            names[index] = text();
+        }
+        return names[index];
     }
 
     /** Some of {@code count} columns in any order, perhaps none, or all of them in order. */

@@ -20,7 +20,7 @@ import org.junit.jupiter.api.Test;
 class DifferentialTest {
     private static final long CASES = Long.getLong("kafkasrc.format.cases", 30_000);
     private static final long FIRST_SEED = Long.getLong("kafkasrc.format.seed", 1);
-    private static final int RECORDS_PER_TABLE = CASES < 1_000_000 ? 50 : 1000;
+    private static final int RECORDS_PER_TABLE = CASES < 1_000_000 ? 50 : 2000;
 
     @AutoClose
     private final SchemaRegistryStandIn registry = SchemaRegistryStandIn.start();

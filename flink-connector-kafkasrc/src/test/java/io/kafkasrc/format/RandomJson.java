@@ -69,7 +69,7 @@ final class RandomJson {
                 members.add(member(field.getName(), value(field.getType())));
             }
             if (dice.oneIn(12)) {
-                members.add(member("?" + dice.text(), anyValue(0)));
+                members.add(member("?" + dice.name(), anyValue(0)));
             }
         }
         return object(members);
@@ -194,7 +194,7 @@ final class RandomJson {
     private String map(Supplier<String> value) {
         List<String> members = new ArrayList<>();
         for (int left = dice.size(); left > 0; left--) {
-            members.add(member(odd && dice.oneIn(4) ? "k" : dice.text() + left, value.get()));
+            members.add(member(odd && dice.oneIn(4) ? "k" : dice.name() + left, value.get()));
         }
         return object(members);
     }

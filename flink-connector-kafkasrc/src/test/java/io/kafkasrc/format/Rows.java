@@ -1,7 +1,5 @@
 package io.kafkasrc.format;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import java.util.HexFormat;
 import java.util.List;
 import org.apache.flink.table.data.ArrayData;
@@ -19,8 +17,10 @@ final class Rows {
 
     /** Everything that a query could see of a row, the order of its maps included. */
     static String describe(RowData row, List<LogicalType> types) {
-        assertThat(row.getArity()).isEqualTo(types.size());
         StringBuilder text = new StringBuilder(row.getRowKind().shortString());
+        if (row.getArity() != types.size()) {
+            throw new AssertionError("A row has " + row.getArity() + " fields, for the types " + types);
+        }
         appendRow(row, types, text);
         return text.toString();
     }

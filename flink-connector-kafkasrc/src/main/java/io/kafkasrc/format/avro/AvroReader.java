@@ -2,7 +2,7 @@ package io.kafkasrc.format.avro;
 
 import io.kafkasrc.api.BadRecordException;
 import io.kafkasrc.format.binary.Cells;
-import java.util.Arrays;
+import io.kafkasrc.format.binary.Step;
 import java.util.List;
 
 /** Reads one Avro value into a cell. A reader of a value that is not needed leaves the cell alone. */
@@ -11,45 +11,26 @@ interface AvroReader {
 
     void read(AvroInput in, Cells cells, int index) throws BadRecordException;
 
-    /** Reads the branch that the record chooses. */
-    final class Union implements AvroReader {
-        private final AvroReader[] branches;
-
-        Union(List<AvroReader> branches) {
-            this.branches = branches.toArray(AvroReader[]::new);
+    /** Reads with the one of {@code choices} that the record picks: a union's branch, or an enum's symbol. */
+    static AvroReader oneOf(List<AvroReader> choices) {
+        if (choices.size() != 2) {
+            AvroReader[] readers = choices.toArray(AvroReader[]::new);
+            return (in, cells, i) -> readers[in.readChoice(readers.length)].read(in, cells, i);
         }
-
-        @Override
-        public void read(AvroInput in, Cells cells, int index) throws BadRecordException {
-            choose(in).read(in, cells, index);
-        }
-
-        AvroReader choose(AvroInput in) throws BadRecordException {
-            return branches[in.readChoice(branches.length)];
-        }
+        // Nearly every field is a union with null. Unlike an array's elements, these two are constants to the compiler.
+        AvroReader first = choices.get(0);
+        AvroReader second = choices.get(1);
+        return (in, cells, i) -> {
+            if (in.readChoice(2) == 0) {
+                first.read(in, cells, i);
+            } else {
+                second.read(in, cells, i);
+            }
+        };
     }
 
-    /** Reads the fields of a record, in the writer's order, each into the cell of the reader's field. */
-    final class Fields {
-        private AvroReader[] readers = new AvroReader[0];
-        private int[] targets = new int[0];
-
-        void add(AvroReader reader, int target) {
-            int count = readers.length;
-            readers = Arrays.copyOf(readers, count + 1);
-            targets = Arrays.copyOf(targets, count + 1);
-            readers[count] = reader;
-            targets[count] = target;
-        }
-
-        void read(AvroInput in, Cells cells) throws BadRecordException {
-            in.enterRecord();
-            for (int i = 0; i < readers.length; i++) {
-                // Nearly every field is a union with null. Choosing here saves a virtual call.
-                AvroReader reader = readers[i] instanceof Union union ? union.choose(in) : readers[i];
-                reader.read(in, cells, targets[i]);
-            }
-            in.leaveRecord();
-        }
+    /** This reader as the step for a field of a record. */
+    default Step<AvroInput, BadRecordException> into(int index) {
+        return (in, cells, base) -> read(in, cells, index);
     }
 }

@@ -2,15 +2,19 @@ package io.kafkasrc.format.avro;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.kafkasrc.api.BadRecordException;
 import io.kafkasrc.format.binary.ArrayLayout;
 import io.kafkasrc.format.binary.Cells;
 import io.kafkasrc.format.binary.MapLayout;
 import io.kafkasrc.format.binary.RowLayout;
+import io.kafkasrc.format.binary.Step;
+import io.kafkasrc.format.binary.Steps;
 import io.kafkasrc.format.binary.Unsure;
 import io.kafkasrc.format.binary.Words;
 import io.kafkasrc.format.binary.Workspace;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Iterator;
@@ -35,14 +39,14 @@ final class AvroReaders {
             case "ERROR" -> AvroSkippers.mismatch();
             case "READER_UNION" -> of(action.chosenBranch(), type, projection);
             case "WRITER_UNION" ->
-                new AvroReader.Union(action.branches().stream()
+                AvroReader.oneOf(action.branches().stream()
                         .map(branch -> of(branch, type, projection))
                         .toList());
             case "CONTAINER" ->
                 action.writerType().equals("MAP") ? map(action.item(), type) : array(action.item(), type);
             case "RECORD" -> row(action, type, projection);
             case "ENUM" ->
-                new AvroReader.Union(
+                AvroReader.oneOf(
                         action.symbols().stream().map(AvroReaders::symbol).toList());
             default ->
                 action.writerType().equals("NULL") ? (in, cells, i) -> cells.setNull(i) : primitive(action, type);
@@ -178,29 +182,31 @@ final class AvroReaders {
         BitSet wanted = new BitSet();
         Arrays.stream(kept).forEach(wanted::set);
 
-        AvroReader.Fields fields = new AvroReader.Fields();
+        List<Step<AvroInput, BadRecordException>> steps = new ArrayList<>();
         Iterator<Mirror> readerFields = action.readerFields().iterator();
         for (Action field : action.fields()) {
             if (field.kind().equals("SKIP")) {
-                fields.add(AvroSkippers.of(field), 0);
+                steps.add(AvroSkippers.of(field).into(0));
             } else {
                 int index = position(readerFields.next());
                 LogicalType fieldType = types.get(index);
                 // A decimal is the one value that Avro can read and the stock format then refuse.
                 boolean read = wanted.get(index)
                         || LogicalTypeChecks.hasNested(fieldType, nested -> nested.is(LogicalTypeRoot.DECIMAL));
-                fields.add(read ? of(field, fieldType, null) : AvroSkippers.of(field), index);
+                steps.add((read ? of(field, fieldType, null) : AvroSkippers.of(field)).into(index));
             }
         }
         for (Mirror value : action.defaults()) {
             Mirror field = readerFields.next();
-            fields.add(byDefault(value, field.call("schema"), types.get(position(field))), position(field));
+            steps.add(byDefault(value, field.call("schema"), types.get(position(field)))
+                    .into(position(field)));
         }
 
+        Steps<AvroInput, BadRecordException> fields = new Steps<>(steps);
         Cells values = new Cells(types.size());
         RowLayout layout = new RowLayout(types, kept);
         return (in, cells, i) -> {
-            fields.read(in, values);
+            fields.run(in, values, 0);
             cells.set(i, layout.write(values, in.workspace));
         };
     }

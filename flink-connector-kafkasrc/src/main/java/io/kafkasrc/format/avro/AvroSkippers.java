@@ -1,6 +1,7 @@
 package io.kafkasrc.format.avro;
 
 import io.kafkasrc.format.binary.Unsure;
+import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 
@@ -32,8 +33,7 @@ final class AvroSkippers {
             case "SKIP" -> new AvroSkippers(true).skipper(Action.resolve(action.writer(), action.writer()));
             case "READER_UNION" -> skipper(action.chosenBranch());
             case "WRITER_UNION" ->
-                new AvroReader.Union(
-                        action.branches().stream().map(this::skipper).toList());
+                AvroReader.oneOf(action.branches().stream().map(this::skipper).toList());
             case "CONTAINER" -> items(action.writerType().equals("MAP"), skipper(action.item()));
             case "RECORD" -> record(action);
             case "ENUM" -> stockSkips ? (in, cells, i) -> in.readInt() : symbol(action.symbols());
@@ -60,7 +60,7 @@ final class AvroSkippers {
     }
 
     private static AvroReader symbol(List<Mirror> symbols) {
-        return new AvroReader.Union(symbols.stream()
+        return AvroReader.oneOf(symbols.stream()
                 .<AvroReader>map(symbol -> symbol.target() == null ? mismatch() : (in, cells, i) -> {})
                 .toList());
     }
@@ -83,10 +83,16 @@ final class AvroSkippers {
         if (known != null) {
             return known;
         }
-        AvroReader.Fields fields = new AvroReader.Fields();
-        AvroReader reader = (in, cells, i) -> fields.read(in, cells);
+        List<AvroReader> fields = new ArrayList<>();
+        AvroReader reader = (in, cells, i) -> {
+            in.enterRecord();
+            for (AvroReader field : fields) {
+                field.read(in, cells, i);
+            }
+            in.leaveRecord();
+        };
         records.put(action.action().target(), reader);
-        action.fields().forEach(field -> fields.add(skipper(field), 0));
+        action.fields().forEach(field -> fields.add(skipper(field)));
         return reader;
     }
 }

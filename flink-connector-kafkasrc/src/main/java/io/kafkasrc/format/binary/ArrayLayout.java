@@ -12,7 +12,7 @@ public final class ArrayLayout {
 
     /** An array of the given elements. */
     public ArrayLayout(LogicalType elementType) {
-        element = new Storage(elementType);
+        element = Storage.of(elementType);
         root = elementType.getTypeRoot();
     }
 
@@ -26,7 +26,7 @@ public final class ArrayLayout {
             throw new Unsure("a very large array");
         }
         int headerSize = BinaryArrayData.calculateHeaderInBytes(count);
-        int base = workspace.allocateZeros(Words.roundUp(headerSize + count * element.slotSize));
+        int base = workspace.allocateZeros(Words.roundUp(headerSize + count * element.slotSize()));
         Words.putInt(workspace.bytes(), base, count);
         for (int i = 0; i < count; i++) {
             int cell = order == null ? i : order[i];
@@ -37,7 +37,7 @@ public final class ArrayLayout {
                 long slot = element.write(withOneNaN(cells.get(cell)), base, workspace);
                 // Narrow slots have nothing after them, so the word's spare zeros fall on slots yet to come, or on
                 // slack.
-                Words.put(workspace.bytes(), base + headerSize + i * element.slotSize, slot);
+                Words.put(workspace.bytes(), base + headerSize + i * element.slotSize(), slot);
             }
         }
         return workspace.since(base);

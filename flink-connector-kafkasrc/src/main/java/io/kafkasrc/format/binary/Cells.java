@@ -23,8 +23,8 @@ public final class Cells {
 
     /** Creates {@code count} cells. */
     public Cells(int count) {
-        values = new long[count];
-        states = new byte[count];
+        values = new long[Words.roundUp(count)];
+        states = new byte[values.length];
     }
 
     /** Ten to a power from 0 to 18. */
@@ -34,7 +34,9 @@ public final class Cells {
 
     /** Makes every cell null, and not yet seen. */
     public void clear() {
-        Arrays.fill(states, UNSEEN);
+        for (int word = 0; word < states.length; word += Long.BYTES) {
+            Words.put(states, word, UNSEEN);
+        }
     }
 
     /** Makes sure that there is a cell at {@code index}, at most one past the last. */

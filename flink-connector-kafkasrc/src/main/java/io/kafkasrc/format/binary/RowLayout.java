@@ -8,8 +8,8 @@ import org.apache.flink.table.types.logical.LogicalType;
 
 /** Writes cells as a binary row: a byte for the row's kind, a null bit for each field, the slots, and the rest. */
 public final class RowLayout {
-    private final int[] projection;
-    private final Storage[] fields;
+    private final Field[] fields;
+    private final Steps<Workspace, RuntimeException> writers;
     private final int headerSize;
 
     /** A row of all the cells. */
@@ -19,31 +19,24 @@ public final class RowLayout {
 
     /** A row of the cells that {@code projection} lists. */
     public RowLayout(List<LogicalType> types, int[] projection) {
-        this.projection = projection.clone();
-        fields = Arrays.stream(projection)
-                .mapToObj(i -> new Storage(types.get(i)))
-                .toArray(Storage[]::new);
         headerSize = BinaryRowData.calculateBitSetWidthInBytes(projection.length);
+        fields = new Field[projection.length];
+        Arrays.setAll(
+                fields,
+                i -> new Field(
+                        Storage.of(types.get(projection[i])),
+                        projection[i],
+                        headerSize + i * Long.BYTES,
+                        1 + i / 8,
+                        (byte) (1 << (i % 8))));
+        writers = new Steps<>(List.of(fields));
     }
 
     /** Adds the row to the workspace, and returns its range. */
     public long write(Cells cells, Workspace workspace) {
         int base = workspace.allocate(headerSize + fields.length * Long.BYTES);
-        int slots = base + headerSize;
-        for (int word = base; word < slots; word += Long.BYTES) {
-            Words.put(workspace.bytes(), word, 0);
-        }
-        for (int i = 0; i < fields.length; i++) {
-            int cell = projection[i];
-            long slot = 0;
-            if (cells.isNull(cell)) {
-                fields[i].checkNullable();
-                workspace.bytes()[nullByte(base, i)] |= nullBit(i);
-            } else {
-                slot = fields[i].write(cells.get(cell), base, workspace);
-            }
-            Words.put(workspace.bytes(), slots + i * Long.BYTES, slot);
-        }
+        workspace.zero(base, headerSize);
+        writers.run(workspace, cells, base);
         return workspace.since(base);
     }
 
@@ -57,20 +50,28 @@ public final class RowLayout {
         int base = workspace.allocate(row.getSizeInBytes());
         byte[] bytes = workspace.bytes();
         row.getSegments()[0].get(row.getOffset(), bytes, base, row.getSizeInBytes());
-        for (int i = 0; i < fields.length; i++) {
-            if ((bytes[nullByte(base, i)] & nullBit(i)) != 0) {
-                cells.setNull(projection[i]);
+        for (Field field : fields) {
+            if ((bytes[base + field.nullByte] & field.nullBit) != 0) {
+                cells.setNull(field.cell);
             } else {
-                cells.set(projection[i], fields[i].read(base + headerSize + i * Long.BYTES, base, workspace));
+                cells.set(field.cell, field.storage.read(base + field.slot, base, workspace));
             }
         }
     }
 
-    private static int nullByte(int base, int field) {
-        return base + 1 + (field >>> 3);
-    }
-
-    private static byte nullBit(int field) {
-        return (byte) (1 << (field & 7));
+    /** One field: the cell that it comes from, and where its slot and its null bit are in the row. */
+    private record Field(Storage storage, int cell, int slot, int nullByte, byte nullBit)
+            implements Step<Workspace, RuntimeException> {
+        @Override
+        public void run(Workspace workspace, Cells cells, int base) {
+            long content = 0;
+            if (cells.isNull(cell)) {
+                storage.checkNullable();
+                workspace.bytes()[base + nullByte] |= nullBit;
+            } else {
+                content = storage.write(cells.get(cell), base, workspace);
+            }
+            Words.put(workspace.bytes(), base + slot, content);
+        }
     }
 }

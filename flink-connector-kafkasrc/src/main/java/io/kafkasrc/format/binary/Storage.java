@@ -10,8 +10,11 @@ import org.apache.flink.table.types.logical.LogicalType;
  *
  * <p>Flink compares and hashes binary rows by their bytes, so these have to be the very bytes that its own writers
  * give, padding and order included.
+ *
+ * @param slotSize the size of a slot in an array; in a row it is always a word
+ * @param extent how many bytes a value takes after the slots
  */
-final class Storage {
+record Storage(int slotSize, int extent, boolean nullable) {
     static final int WIDE_DECIMAL_SIZE = 16;
 
     private static final int IN_SLOT = 0;
@@ -19,17 +22,8 @@ final class Storage {
     private static final int LONGEST_IN_SLOT = 7;
     private static final long IN_SLOT_MARK = 0x80;
 
-    /** The size of a slot in an array. In a row it is always a word. */
-    final int slotSize;
-
-    private final long slotMask;
-    /** How many bytes a value takes after the slots. */
-    private final int extent;
-
-    private final boolean nullable;
-
-    Storage(LogicalType type) {
-        extent = switch (type.getTypeRoot()) {
+    static Storage of(LogicalType type) {
+        int extent = switch (type.getTypeRoot()) {
             case CHAR, VARCHAR, BINARY, VARBINARY, ARRAY, MAP, MULTISET, ROW -> ANY_SIZE;
             case DECIMAL -> BinaryRowData.isInFixedLengthPart(type) ? IN_SLOT : WIDE_DECIMAL_SIZE;
             case TIMESTAMP_WITHOUT_TIME_ZONE, TIMESTAMP_WITH_LOCAL_TIME_ZONE ->
@@ -41,9 +35,7 @@ final class Storage {
                 yield IN_SLOT;
             }
         };
-        slotSize = BinaryArrayData.calculateFixLengthPartSize(type);
-        slotMask = Words.mask(slotSize);
-        nullable = type.isNullable();
+        return new Storage(BinaryArrayData.calculateFixLengthPartSize(type), extent, type.isNullable());
     }
 
     /** A null where the type has none makes a stock row fail downstream, where a binary row would give zero. */
@@ -56,7 +48,7 @@ final class Storage {
     /** Returns the slot for a cell, having added what does not fit in it to the container at {@code base}. */
     long write(long cell, int base, Workspace workspace) {
         if (extent == IN_SLOT) {
-            return cell & slotMask;
+            return cell & Words.mask(slotSize);
         }
         int from = Workspace.start(cell);
         int length = Workspace.length(cell);

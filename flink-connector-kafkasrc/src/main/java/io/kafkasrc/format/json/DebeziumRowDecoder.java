@@ -106,9 +106,13 @@ public final class DebeziumRowDecoder implements FastDecoder {
         JsonScanner in = new JsonScanner();
         try {
             in.start(message, 0, message.length);
-            return new ObjectReader(List.of(name), List.of(UNUSED), new Cells(1), false)
-                    .read(in)
-                    .isSeen(0);
+            for (boolean more = in.enter('{', '}'); more; more = in.hasNext('}')) {
+                if (in.workspace.holds(in.readName(), name.getBytes(UTF_8))) {
+                    return true;
+                }
+                in.skipValue(0);
+            }
+            return false;
         } catch (Unsure e) {
             return false;
         }

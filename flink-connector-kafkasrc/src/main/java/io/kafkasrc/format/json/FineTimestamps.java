@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.apache.flink.table.data.ArrayData;
@@ -36,9 +37,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class FineTimestamps implements FastDecoder {
     private final FastDecoder asDeclared;
-    private final FastDecoder widened;
+    private final Supplier<FastDecoder> widenedFactory;
     private final UnaryOperator<Object> toGeneric;
-    private boolean needed;
+    private @Nullable FastDecoder widened;
 
     /** Thrown for a timestamp that is finer than its column. */
     static final class Needed extends Unsure {
@@ -53,7 +54,7 @@ final class FineTimestamps implements FastDecoder {
     FineTimestamps(RowType type, int[] projection, List<LogicalType> metadata, Function<RowType, FastDecoder> factory) {
         RowType wide = (RowType) widen(type);
         asDeclared = factory.apply(type);
-        widened = factory.apply(wide);
+        widenedFactory = () -> factory.apply(wide);
         List<LogicalType> produced = new ArrayList<>();
         Arrays.stream(projection).mapToObj(wide::getTypeAt).forEach(produced::add);
         produced.addAll(metadata);
@@ -62,12 +63,12 @@ final class FineTimestamps implements FastDecoder {
 
     @Override
     public void decode(byte @Nullable [] bytes, int offset, int length, Collector<RowData> out) throws IOException {
-        if (!needed) {
+        if (widened == null) {
             try {
                 asDeclared.decode(bytes, offset, length, out);
                 return;
             } catch (Needed e) {
-                needed = true;
+                widened = widenedFactory.get();
             }
         }
         widened.decode(bytes, offset, length, new Collector<>() {

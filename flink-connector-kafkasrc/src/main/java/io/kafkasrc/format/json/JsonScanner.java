@@ -95,6 +95,19 @@ final class JsonScanner {
         return false;
     }
 
+    /** After a member's value: moves to the next member's name, or to the closing brace. */
+    void toNextMember() {
+        byte next = peek();
+        if (next == ',') {
+            position++;
+            if (peek() != '"') {
+                throw unexpected();
+            }
+        } else if (next != '}') {
+            throw unexpected();
+        }
+    }
+
     /** Skips white space, and then a null if there is one. Values are read straight after this call. */
     boolean skipNull() {
         if (peek() != 'n') {
@@ -162,10 +175,7 @@ final class JsonScanner {
         }
         escaped = false;
         while (true) {
-            long word = Words.get(text, index);
-            // Flags a quote, a backslash or a byte outside ASCII. Only the first flag is to be trusted.
-            long flags = (((word ^ QUOTES) - Words.LOW_BITS) | ((word ^ BACKSLASHES) - Words.LOW_BITS) | word)
-                    & Words.HIGH_BITS;
+            long flags = flagSpecials(Words.get(text, index));
             if (flags == 0) {
                 index += Long.BYTES;
                 continue;
@@ -177,6 +187,11 @@ final class JsonScanner {
             }
             index = skipSpecial(index);
         }
+    }
+
+    /** Flags a quote, a backslash or a byte outside ASCII. Only the first flag is to be trusted. */
+    private static long flagSpecials(long word) {
+        return (((word ^ QUOTES) - Words.LOW_BITS) | ((word ^ BACKSLASHES) - Words.LOW_BITS) | word) & Words.HIGH_BITS;
     }
 
     private int skipSpecial(int index) {

@@ -1,0 +1,31 @@
+package io.kafkasrc.format.binary;
+
+import java.lang.constant.ConstantDescs;
+import java.lang.invoke.MethodHandles;
+
+/** The template that {@link Steps} copies. Only the copies are used; each has its steps as its class data. */
+final class FourSteps implements Step<Object, Exception> {
+    static final int COUNT = 4;
+
+    private static final Step<Object, ?> FIRST = step(0);
+    private static final Step<Object, ?> SECOND = step(1);
+    private static final Step<Object, ?> THIRD = step(2);
+    private static final Step<Object, ?> FOURTH = step(3);
+
+    @Override
+    public void run(Object context, Cells cells, int base) throws Exception {
+        FIRST.run(context, cells, base);
+        SECOND.run(context, cells, base);
+        THIRD.run(context, cells, base);
+        FOURTH.run(context, cells, base);
+    }
+
+    @SuppressWarnings("unchecked")
+    private static Step<Object, ?> step(int index) {
+        try {
+            return MethodHandles.classDataAt(MethodHandles.lookup(), ConstantDescs.DEFAULT_NAME, Step.class, index);
+        } catch (IllegalAccessException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+}

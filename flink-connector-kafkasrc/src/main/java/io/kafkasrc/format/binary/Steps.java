@@ -1,0 +1,75 @@
+package io.kafkasrc.format.binary;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.lang.invoke.MethodHandles;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * Runs the steps for the fields of a row as code made for that row's schema.
+ *
+ * <p>A loop over steps makes a virtual call for each and loads its settings, each time. Here
+ * every four steps get their own copy of the class {@link FourSteps}, which holds them as constants. The JIT compiler
+ * then inlines them and folds names, types and offsets into straight code, with no source text to generate. With more
+ * steps in a class it would run out of its inlining budget.
+ *
+ * @param <C> what the steps read from or write to
+ * @param <E> how they fail
+ */
+public final class Steps<C, E extends Exception> {
+    /** The code for more steps than this would be slow to compile, and too large for the processor's caches. */
+    public static final int MOST_SPECIALIZED = 64;
+
+    private static final byte[] TEMPLATE = readTemplate();
+
+    private final Step<C, E>[] groups;
+
+    /** Steps that run in the given order. */
+    @SuppressWarnings({"unchecked", "rawtypes"})
+    public Steps(List<? extends Step<C, E>> steps) {
+        if (steps.size() > MOST_SPECIALIZED) {
+            groups = steps.toArray(new Step[0]);
+            return;
+        }
+        List<Step<C, E>> padded = new ArrayList<>(steps);
+        while (padded.size() % FourSteps.COUNT != 0) {
+            padded.add((context, cells, base) -> {});
+        }
+        groups = new Step[padded.size() / FourSteps.COUNT];
+        Arrays.setAll(groups, i ->
+                (Step<C, E>) copyTemplate(padded.subList(i * FourSteps.COUNT, (i + 1) * FourSteps.COUNT)));
+    }
+
+    /** Runs every step. */
+    public void run(C context, Cells cells, int base) throws E {
+        for (Step<C, E> group : groups) {
+            group.run(context, cells, base);
+        }
+    }
+
+    /** The copy is a hidden class, and is unloaded with its one instance. */
+    private static Object copyTemplate(List<?> steps) {
+        try {
+            return MethodHandles.lookup()
+                    .defineHiddenClassWithClassData(TEMPLATE, List.copyOf(steps), true)
+                    .lookupClass()
+                    .getDeclaredConstructor()
+                    .newInstance();
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    private static byte[] readTemplate() {
+        try (InputStream template = Steps.class.getResourceAsStream(FourSteps.class.getSimpleName() + ".class")) {
+            return requireNonNull(template).readAllBytes();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}
