@@ -26,6 +26,8 @@ final class RandomAvro {
             .toList();
 
     private static final Schema NULL = Schema.create(Schema.Type.NULL);
+    /** Avro would take a null here, but a MULTISET would not. */
+    private static final Schema MULTISET_COUNT = Schema.createUnion(NULL, Schema.create(Schema.Type.INT));
 
     private final Dice dice;
     private int names;
@@ -100,7 +102,12 @@ final class RandomAvro {
                 if (keyed) {
                     items.writeString(dice.text() + left);
                 }
-                write(keyed ? schema.getValueType() : schema.getElementType(), items);
+                Schema item = keyed ? schema.getValueType() : schema.getElementType();
+                if (keyed && item.equals(MULTISET_COUNT)) {
+                    items.writeIndex(1);
+                    item = item.getTypes().get(1);
+                }
+                write(item, items);
             }
             if (dice.oneIn(4)) {
                 out.writeLong(-count);
