@@ -1,5 +1,6 @@
 package io.kafkasrc.format;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.kafkasrc.api.BadRecordException;
@@ -78,6 +79,13 @@ final class Differential {
             if (PAST_AVRO_LIMITS.matcher(ours.failure().getMessage()).find()) {
                 return Path.NOT_COMPARED;
             }
+        }
+        if (table.format().endsWith("json") && message != null && new String(message, ISO_8859_1).contains("\u00ff")) {
+            // Flink's parser pads the names that it remembers with this byte, so it takes or refuses a name that has
+            // one
+            // depending on earlier records. Two stock formats need not agree, but one has to be asked.
+            require(path == Path.HANDED_OVER, "a hand-over", message, ours);
+            return Path.NOT_COMPARED;
         }
         Decoding.Outcome theirs = stock.decode(message);
         if (theirs.failed() && !ours.failed() && table.format().endsWith("json")) {
