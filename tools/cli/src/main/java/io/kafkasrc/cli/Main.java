@@ -2,6 +2,7 @@ package io.kafkasrc.cli;
 
 import io.kafkasrc.cli.ddl.DdlCommand;
 import io.kafkasrc.cli.demo.DemoCommand;
+import io.kafkasrc.cli.doctor.DoctorCommand;
 import io.kafkasrc.cli.plan.PlanCommand;
 import io.kafkasrc.cli.savepoint.SavepointCommand;
 import java.io.PrintWriter;
@@ -16,7 +17,7 @@ import picocli.CommandLine.ScopeType;
         name = "kafkasrc",
         description = "Tools for the kafkasrc connector for Apache Flink.",
         synopsisSubcommandLabel = "COMMAND",
-        subcommands = {SavepointCommand.class, PlanCommand.class, DdlCommand.class},
+        subcommands = {SavepointCommand.class, PlanCommand.class, DoctorCommand.class, DdlCommand.class},
         exitCodeListHeading = "%nExit codes:%n",
         exitCodeList = {
             "0:Done.",
