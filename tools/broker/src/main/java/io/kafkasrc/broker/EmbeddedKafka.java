@@ -15,6 +15,7 @@ import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.IntFunction;
 import org.apache.kafka.common.Uuid;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A real Kafka cluster in KRaft mode: child JVMs that listen on loopback.
@@ -98,6 +99,7 @@ public final class EmbeddedKafka implements AutoCloseable {
         private final List<String> systemProperties = new ArrayList<>();
         private int brokers = 1;
         private boolean optimised;
+        private @Nullable String version;
         private Path parent = Path.of(System.getProperty("java.io.tmpdir"));
 
         private Builder() {}
@@ -141,6 +143,12 @@ public final class EmbeddedKafka implements AutoCloseable {
             return this;
         }
 
+        /** Another release than the built-in one, fetched by Maven. A 2.x release is one broker, with ZooKeeper. */
+        public Builder version(String release) {
+            version = release;
+            return this;
+        }
+
         /** Turns the optimising compiler on, which pays off only under long and heavy load. */
         public Builder optimised() {
             optimised = true;
@@ -174,9 +182,13 @@ public final class EmbeddedKafka implements AutoCloseable {
 
         private void startNodes(EmbeddedKafka kafka) throws IOException {
             List<String> command =
-                    new ArrayList<>(NodeCommand.of(Uuid.randomUuid().toString(), kafka.directory, optimised));
+                    new ArrayList<>(NodeCommand.of(Uuid.randomUuid().toString(), kafka.directory, optimised, version));
             command.addAll(1, systemProperties);
             NodeFactory factory = new NodeFactory(kafka.directory, command, brokers, listeners, kafka.security);
+            // Before 3.0, KRaft has no transactions.
+            if (version != null && version.startsWith("2.")) {
+                factory.useZooKeeper();
+            }
             if (factory.needsSeparateController()) {
                 kafka.nodes.add(factory.controller(config));
             }

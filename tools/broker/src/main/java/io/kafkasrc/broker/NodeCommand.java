@@ -9,13 +9,15 @@ import java.net.URISyntaxException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The command line of a node's JVM. */
 final class NodeCommand {
     private NodeCommand() {}
 
     /** The command up to its last argument, the node's directory. */
-    static List<String> of(String clusterId, Path clusterDirectory, boolean optimised) throws IOException {
+    static List<String> of(String clusterId, Path clusterDirectory, boolean optimised, @Nullable String version)
+            throws IOException {
         List<String> command = new ArrayList<>(List.of(
                 Jdk.program("java"),
                 "-Xms128m",
@@ -27,23 +29,33 @@ final class NodeCommand {
                 "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn",
                 "-Dorg.slf4j.simpleLogger.showDateTime=true"));
         command.addAll(optimised ? Jdk.OPTIMISE_HOT_CODE_ONLY : List.of("-XX:TieredStopAtLevel=1"));
-        command.addAll(List.of("-cp", classPath(), NodeMain.class.getName(), clusterId, clusterDirectory.toString()));
+        command.addAll(
+                List.of("-cp", classPath(version), NodeMain.class.getName(), clusterId, clusterDirectory.toString()));
         return List.copyOf(command);
     }
 
-    private static String classPath() throws IOException {
-        try (InputStream jars = NodeCommand.class.getResourceAsStream("broker.classpath")) {
-            if (jars == null) {
-                throw new IOException("The list of the broker's jars is missing. Run 'mvn compile' to write it.");
-            }
+    private static String classPath(@Nullable String version) throws IOException {
+        String jars = version == null
+                ? builtInJars()
+                : Jdk.classPath(Maven.jars("org.apache.kafka:kafka_2.13:" + version, "org.slf4j:slf4j-simple:1.7.36"));
+        try {
             Path ownCode = Path.of(NodeMain.class
                     .getProtectionDomain()
                     .getCodeSource()
                     .getLocation()
                     .toURI());
-            return ownCode + File.pathSeparator + new String(jars.readAllBytes(), UTF_8).strip();
+            return ownCode + File.pathSeparator + jars;
         } catch (URISyntaxException e) {
             throw new IOException(e);
+        }
+    }
+
+    private static String builtInJars() throws IOException {
+        try (InputStream jars = NodeCommand.class.getResourceAsStream("broker.classpath")) {
+            if (jars == null) {
+                throw new IOException("The list of the broker's jars is missing. Run 'mvn compile' to write it.");
+            }
+            return new String(jars.readAllBytes(), UTF_8).strip();
         }
     }
 }

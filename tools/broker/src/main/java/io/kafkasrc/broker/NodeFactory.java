@@ -22,6 +22,7 @@ final class NodeFactory {
     private final Set<Listener> listeners;
     private final Security security;
     private final int controllerPort = Loopback.freePort();
+    private boolean zooKeeper;
 
     NodeFactory(Path directory, List<String> command, int brokers, Set<Listener> listeners, Security security) {
         this.directory = directory;
@@ -34,6 +35,14 @@ final class NodeFactory {
     /** A lone broker is its own controller. Several get a separate one, so that any of them may die. */
     boolean needsSeparateController() {
         return brokers > 1;
+    }
+
+    /** Puts a ZooKeeper, inside the broker's JVM, in the controller's place. */
+    void useZooKeeper() {
+        if (brokers > 1) {
+            throw new IllegalStateException("A cluster with ZooKeeper has one broker, not " + brokers + ".");
+        }
+        zooKeeper = true;
     }
 
     Node controller(Map<String, String> overrides) throws IOException {
@@ -62,10 +71,16 @@ final class NodeFactory {
             advertised.add(listener + "://" + address);
             config.putAll(security.brokerProperties(listener));
         }
-        if (!needsSeparateController()) {
+        if (zooKeeper) {
+            config.keySet().removeIf(name -> name.startsWith("controller.") || name.equals("node.id"));
+            config.put("broker.id", String.valueOf(id));
+            config.put(NodeMain.ZOOKEEPER_ADDRESS, Loopback.address(controllerPort));
+        } else if (needsSeparateController()) {
+            config.put("process.roles", "broker");
+        } else {
+            config.put("process.roles", "broker,controller");
             bound.add(controllerListener());
         }
-        config.put("process.roles", needsSeparateController() ? "broker" : "broker,controller");
         config.put("listeners", String.join(",", bound));
         config.put("advertised.listeners", String.join(",", advertised));
         config.putAll(overrides);

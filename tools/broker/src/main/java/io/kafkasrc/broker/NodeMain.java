@@ -1,14 +1,20 @@
 package io.kafkasrc.broker;
 
+import java.io.File;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.PrintStream;
+import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Properties;
 
 /** The entry point of a node's JVM: formats the storage on first start, runs Kafka, and ends with the parent. */
 final class NodeMain {
+    static final String ZOOKEEPER_ADDRESS = "zookeeper.connect";
+
     private static final String STORAGE_TOOL = "kafka.tools.StorageTool";
 
     private NodeMain() {}
@@ -20,7 +26,14 @@ final class NodeMain {
         watchdog.start();
 
         String config = Path.of(args[2], Node.CONFIG_FILE).toString();
-        if (!Files.exists(Path.of(args[2], Node.DATA_DIRECTORY, "meta.properties"))) {
+        Properties settings = new Properties();
+        try (InputStream file = Files.newInputStream(Path.of(config))) {
+            settings.load(file);
+        }
+        String zooKeeper = settings.getProperty(ZOOKEEPER_ADDRESS);
+        if (zooKeeper != null) {
+            startZooKeeper(zooKeeper, new File(args[2], "zookeeper"));
+        } else if (!Files.exists(Path.of(args[2], Node.DATA_DIRECTORY, "meta.properties"))) {
             int status = format("format", "--cluster-id=" + args[0], "--config", config);
             if (status != 0) {
                 System.exit(status);
@@ -28,6 +41,19 @@ final class NodeMain {
         }
         // By reflection, so that this class runs with any version of the broker.
         Class.forName("kafka.Kafka").getMethod("main", String[].class).invoke(null, (Object) new String[] {config});
+    }
+
+    private static void startZooKeeper(String address, File data) throws ReflectiveOperationException {
+        int port = Integer.parseInt(address.substring(address.indexOf(':') + 1));
+        Class<?> server = Class.forName("org.apache.zookeeper.server.ZooKeeperServer");
+        Class<?> factory = Class.forName("org.apache.zookeeper.server.ServerCnxnFactory");
+        Object listener = factory.getMethod("createFactory", InetSocketAddress.class, int.class)
+                .invoke(null, Loopback.socketAddress(port), 0);
+        int tickMillis = 2_000;
+        factory.getMethod("startup", server)
+                .invoke(
+                        listener,
+                        server.getConstructor(File.class, File.class, int.class).newInstance(data, data, tickMillis));
     }
 
     private static int format(String... arguments) throws Exception {
