@@ -53,10 +53,8 @@ final class Troubles {
                     "The broker at " + address + " is too old for this kafka-clients: " + cause.getMessage(), cause);
         }
         suspectSettings = true;
-        if (node.id() >= 0) {
-            unreachable.add(address);
-            stats.unreachable(unreachable.size());
-        }
+        unreachable.add(address);
+        stats.unreachable(unreachable.size());
         if (cause instanceof AuthenticationException) {
             refused(
                     address,
