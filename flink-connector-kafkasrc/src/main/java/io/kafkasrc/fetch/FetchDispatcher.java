@@ -164,9 +164,7 @@ final class FetchDispatcher {
         long now = shared.clock().relativeTimeMillis();
         if (!result.deliveries().isEmpty()) {
             shared.deliveries().accept(result.deliveries());
-            if (plan.hasBacklog()) {
-                budget.answerTook(now - link.sentAt);
-            }
+
             // The horizon has moved, which may give other brokers something to send.
             routes.links().forEach(other -> other.notBefore = Long.MIN_VALUE);
         } else if (answer.partitions().isEmpty() || now - link.sentAt < query.maxWaitMillis() / 2) {

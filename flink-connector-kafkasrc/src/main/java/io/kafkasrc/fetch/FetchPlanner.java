@@ -7,7 +7,7 @@ import java.util.List;
 /**
  * Decides how much of which partitions the next fetch asks for.
  *
- * <p>Partitions that are caught up are always asked for. Those that lag are fetched up to a common <em>horizon</em> in
+ * <p>Partitions that are caught up are asked for each time, unless there are many and others have a backlog. Those that lag are fetched up to a common <em>horizon</em> in
  * record time, furthest behind first, so that a backfill moves through time evenly. One that is past the horizon still
  * gets a small turn now and then, so that a stray timestamp cannot starve it.
  */
@@ -19,6 +19,8 @@ final class FetchPlanner {
 
     /** Turns out of time order take at most this fraction of a fetch. */
     private static final int TURN_FRACTION = 32;
+
+    private static final int FEW_PARTITIONS = 32;
 
     private static final Comparator<Track> FURTHEST_BEHIND = Comparator.comparingLong(track -> track.pace.time());
     private static final Comparator<Track> LONGEST_WAITING = Comparator.comparingLong(track -> track.askedAt);
@@ -103,8 +105,16 @@ final class FetchPlanner {
             }
         });
         int lagging = allotment.shares.size();
-        caughtUp.forEach(track -> allotment.shares.add(new Share(track, Math.min(SHARE_BYTES, most))));
+        if (allotment.used < fetchBytes / 2 || areDue(caughtUp, now)) {
+            caughtUp.forEach(track -> allotment.shares.add(new Share(track, Math.min(SHARE_BYTES, most))));
+        }
         return new Plan(allotment.shares, lagging > 0, lagging < ordered.size() + unordered.size() + backingOff);
+    }
+
+    /** A broker looks at every partition of a request, so a backlog is not held up by many quiet ones each time. */
+    private static boolean areDue(List<Track> caughtUp, long now) {
+        long interval = Math.min(TURN_INTERVAL_MILLIS, (caughtUp.size() - FEW_PARTITIONS) / 2);
+        return caughtUp.stream().anyMatch(track -> now - track.askedAt >= interval);
     }
 
     private static boolean isOverdue(Track track, long now) {
