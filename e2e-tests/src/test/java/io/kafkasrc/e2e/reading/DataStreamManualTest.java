@@ -56,6 +56,7 @@ class DataStreamManualTest {
     @Test
     void everyExampleOfThePageIsHere() {
         ManualPage.at("docs/datastream.md").assertJavaIsQuotedFrom(getClass());
+        ManualPage.at("README.md").assertJavaIsQuotedFrom(getClass());
     }
 
     @Test

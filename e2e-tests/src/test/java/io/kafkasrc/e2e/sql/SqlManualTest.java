@@ -28,7 +28,13 @@ class SqlManualTest {
                 .replace("'clicks'", "'" + clicks + "'")
                 .replace("'users'", "'" + kafka.newTopic("users", 1) + "'")
                 .replace("'bad-clicks'", "'" + kafka.newTopic("bad-clicks", 1) + "'");
-        List<String> statements = Arrays.stream(examples.split(";"))
+        String readme = ManualPage.at("README.md")
+                .blocks("sql")
+                .get(0)
+                .replace("TABLE clicks", "TABLE readme_clicks")
+                .replace("localhost:9092", kafka.bootstrapServers())
+                .replace("'clicks'", "'" + clicks + "'");
+        List<String> statements = Arrays.stream((examples + readme + "SELECT * FROM readme_clicks").split(";"))
                 .map(String::strip)
                 .filter(statement -> !statement.isEmpty())
                 .toList();
