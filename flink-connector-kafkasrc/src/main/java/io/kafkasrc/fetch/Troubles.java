@@ -26,16 +26,21 @@ final class Troubles {
     /** Long enough for a rotated secret or a new permission to arrive. */
     private static final Duration REFUSAL_PATIENCE = Duration.ofMinutes(5);
 
+    /** A refusal after so long without one is another incident: an address need not be asked again once one is over. */
+    private static final Duration REFUSAL_LAPSE = Duration.ofMinutes(2);
+
     /** A subject that is no address and no topic. */
     private static final String SET_UP = "the client";
 
     private final LogThrottle throttle = new LogThrottle();
     private final Set<String> unreachable = new HashSet<>();
-    private final Map<String, Long> refusedSince = new HashMap<>();
+    private final Map<String, Refusal> refusals = new HashMap<>();
     private final FetchStats stats;
     private final Clock clock;
     private Function<Throwable, String> explain = Throwable::toString;
     private boolean suspectSettings;
+
+    private record Refusal(long firstAt, long lastAt) {}
 
     Troubles(FetchStats stats, Clock clock) {
         this.stats = stats;
@@ -72,14 +77,14 @@ final class Troubles {
 
     /** A client was built from {@code settings}. */
     void setUp(ClientSettings settings) {
-        refusedSince.remove(SET_UP);
+        refusals.remove(SET_UP);
         explain = settings::explain;
     }
 
     /** {@code node} answered. */
     void reached(Node node) {
-        if (!unreachable.isEmpty() || !refusedSince.isEmpty()) {
-            refusedSince.remove(address(node));
+        if (!unreachable.isEmpty() || !refusals.isEmpty()) {
+            refusals.remove(address(node));
             if (unreachable.remove(address(node))) {
                 stats.unreachable(unreachable.size());
                 LOG.info("The broker at {} answers again.", address(node));
@@ -103,12 +108,15 @@ final class Troubles {
 
     /** {@code topic} could be read. */
     void allowed(String topic) {
-        refusedSince.remove(topic);
+        refusals.remove(topic);
     }
 
     private void refused(String subject, String message) {
         long now = clock.relativeTimeMillis();
-        if (now - refusedSince.computeIfAbsent(subject, unused -> now) >= REFUSAL_PATIENCE.toMillis()) {
+        Refusal earlier = refusals.get(subject);
+        long since = earlier != null && now - earlier.lastAt() < REFUSAL_LAPSE.toMillis() ? earlier.firstAt() : now;
+        refusals.put(subject, new Refusal(since, now));
+        if (now - since >= REFUSAL_PATIENCE.toMillis()) {
             throw new SourceException(message + " This was retried for " + REFUSAL_PATIENCE.toMinutes() + " minutes.");
         }
         warn(subject, message);
