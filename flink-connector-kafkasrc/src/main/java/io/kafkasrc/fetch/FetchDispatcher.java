@@ -138,8 +138,15 @@ final class FetchDispatcher {
             share.track().askedAt = now;
             parts.add(share.track().ask(share.bytes()));
         }
-        FetchQuery query =
-                new FetchQuery(parts, waitMillis, options.minBytes(), fetchBytes, options.isolation(), options.rack());
+        // A backlog is asked for with no minimum rather than with no wait, which is answered as promptly: before 3.8,
+        // the wait is also all the time that a broker gives a read from tiered storage.
+        FetchQuery query = new FetchQuery(
+                parts,
+                plan.hasBacklog() ? options.maxWaitMillis() : waitMillis,
+                plan.hasBacklog() ? 0 : options.minBytes(),
+                fetchBytes,
+                options.isolation(),
+                options.rack());
         link.inFlight = true;
         link.sentAt = now;
         link.dueAt = now + waitMillis;
@@ -167,7 +174,8 @@ final class FetchDispatcher {
 
             // The horizon has moved, which may give other brokers something to send.
             routes.links().forEach(other -> other.notBefore = Long.MIN_VALUE);
-        } else if (answer.partitions().isEmpty() || now - link.sentAt < query.maxWaitMillis() / 2) {
+        } else if (answer.partitions().isEmpty()
+                || (!plan.hasBacklog() && now - link.sentAt < query.maxWaitMillis() / 2)) {
             link.notBefore = now + Math.min(options.retryMillis(), TICK_MILLIS);
         }
         if (result.routesChanged()) {
