@@ -133,12 +133,14 @@ final class AnswerReader {
                 troubles.warn(
                         error, "Broker " + track.source() + " cannot serve " + partition + " now: " + error + ".");
             }
+            track.needsLeader |= lost;
             track.lose(kind == Outcome.Kind.UNKNOWN);
             track.retryAt = now + options.retryMillis();
             routesChanged = true;
             wantsMetadata = true;
         } else {
             troubles.allowed(partition.topic());
+            track.needsLeader = false;
             readRecords(track, news);
             followPreference(track, news.preferredReplica());
         }

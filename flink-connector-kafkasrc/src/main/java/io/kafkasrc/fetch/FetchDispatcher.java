@@ -146,7 +146,7 @@ final class FetchDispatcher {
                 plan.hasBacklog() ? 0 : options.minBytes(),
                 fetchBytes,
                 options.isolation(),
-                options.rack());
+                plan.shares().stream().anyMatch(share -> share.track().needsLeader) ? "" : options.rack());
         link.inFlight = true;
         link.sentAt = now;
         link.dueAt = now + waitMillis;

@@ -33,6 +33,9 @@ final class Track {
     int replica = NO_BROKER;
     long replicaExpiresAt;
 
+    /** The leader must look at its own log. Told the rack, it would only name the follower again. */
+    boolean needsLeader;
+
     /** The link that may ask for it. An answer on any other is out of date. */
     @Nullable
     Link link;

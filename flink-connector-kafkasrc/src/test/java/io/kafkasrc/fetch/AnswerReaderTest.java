@@ -1,0 +1,71 @@
+package io.kafkasrc.fetch;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.kafkasrc.batch.TestBatches;
+import io.kafkasrc.wire.FetchAnswer;
+import io.kafkasrc.wire.FetchQuery;
+import io.kafkasrc.wire.Outcome;
+import io.kafkasrc.wire.PartitionAnswer;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Map;
+import org.apache.flink.util.clock.ManualClock;
+import org.apache.kafka.common.IsolationLevel;
+import org.apache.kafka.common.Node;
+import org.junit.jupiter.api.Test;
+
+/** What becomes of a broker's word that its log has diverged. */
+class AnswerReaderTest {
+    private static final int BYTES = 1 << 20;
+    private static final long POSITION = 100;
+    private static final int EPOCH = 5;
+    private static final long LOG_END = 1000;
+    private static final FetchOptions OPTIONS =
+            new FetchOptions(500, 1, BYTES, BYTES, IsolationLevel.READ_COMMITTED, true, "", 100, 300_000);
+
+    private final Track track = new Track(new Feed(TestBatches.PARTITION, null, POSITION, EPOCH, Long.MAX_VALUE), 0);
+
+    private List<Delivery> answer(ByteBuffer batches, Long divergedAt) {
+        Link link = new Link(new Node(1, "broker", 9092));
+        link.reserved = BYTES;
+        track.link = link;
+        PartitionAnswer news = new PartitionAnswer(Outcome.OK, LOG_END, LOG_END, batches, List.of(), divergedAt, null);
+        ManualClock clock = new ManualClock();
+        try (FetchStats stats = new FetchStats()) {
+            return new AnswerReader(OPTIONS, new BufferPool(BYTES, () -> {}), new Troubles(stats, clock), clock, true)
+                    .read(
+                            link,
+                            List.of(new FetchPlanner.Share(track, BYTES)),
+                            new FetchQuery(List.of(track.ask(BYTES)), 0, 1, BYTES, OPTIONS.isolation(), ""),
+                            new FetchAnswer(Map.of(TestBatches.PARTITION, news), 0),
+                            stats)
+                    .deliveries();
+        }
+    }
+
+    private List<Delivery> divergedAt(long offset) {
+        return answer(ByteBuffer.allocate(0), offset);
+    }
+
+    private List<Delivery> recordAt(long offset, int epoch) {
+        // Neither field is under the CRC.
+        ByteBuffer batch = ByteBuffer.wrap(new TestBatches(1).add(2, "none", 1).bytes());
+        return answer(batch.putLong(0, offset).putInt(12, epoch), null);
+    }
+
+    @Test
+    void followersVerdictIsPutToTheLeaderItself() {
+        track.replica = 2;
+        assertThat(divergedAt(90)).isEmpty();
+        assertThat(track.replica).isEqualTo(Track.NO_BROKER);
+        assertThat(track.needsLeader).isTrue();
+        assertThat(recordAt(POSITION, EPOCH)).singleElement().isInstanceOf(Slice.class);
+        assertThat(track.needsLeader).isFalse();
+    }
+
+    @Test
+    void logThatWasCutBeforeThePositionHasDiverged() {
+        assertThat(divergedAt(90)).containsExactly(new Delivery.Diverged(track.feed, 90));
+    }
+}
