@@ -98,6 +98,14 @@ public final class BatchScanner {
         return new Result(scanner.runs, scanner.largestBatch, damage);
     }
 
+    /** The leader epoch of the first of {@code batches}, or negative if it has none. */
+    public static int firstEpoch(ByteBuffer batches) {
+        int start = batches.position();
+        boolean hasEpoch = batches.remaining() > BatchLayout.MAGIC
+                && batches.get(start + BatchLayout.MAGIC) == BatchLayout.CURRENT_MAGIC;
+        return hasEpoch ? batches.getInt(start + BatchLayout.LEADER_EPOCH) : UNKNOWN;
+    }
+
     private void scanAll() {
         while (at < limit && nextOffset < stop) {
             long size = limit - at < BatchLayout.PREFIX

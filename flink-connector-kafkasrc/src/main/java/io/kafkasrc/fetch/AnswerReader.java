@@ -1,5 +1,7 @@
 package io.kafkasrc.fetch;
 
+import static java.util.Objects.requireNonNull;
+
 import io.kafkasrc.batch.BatchScanner;
 import io.kafkasrc.batch.CorruptBatchException;
 import io.kafkasrc.batch.CrcCheck;
@@ -75,7 +77,7 @@ final class AnswerReader {
             if (news != null
                     && !track.isOver()
                     && track.link == link
-                    && track.offset == query.parts().get(i).offset()) {
+                    && track.offsetToAsk() == query.parts().get(i).offset()) {
                 readPartition(track, news);
             }
             routesChanged |= track.isOver();
@@ -106,12 +108,7 @@ final class AnswerReader {
         Outcome.Kind kind = news.outcome().kind();
         boolean lost = kind == Outcome.Kind.OUT_OF_RANGE || news.divergedAt() != null;
         if (lost && track.replica == Track.NO_BROKER) {
-            Long divergedAt = news.divergedAt();
-            end(
-                    track,
-                    divergedAt == null
-                            ? new Delivery.OutOfRange(track.feed)
-                            : new Delivery.Diverged(track.feed, Math.min(divergedAt, track.offset)));
+            readLoss(track, news.divergedAt());
         } else if (kind == Outcome.Kind.FATAL) {
             end(
                     track,
@@ -146,10 +143,27 @@ final class AnswerReader {
         }
     }
 
+    private void readLoss(Track track, @Nullable Long divergedAt) {
+        if (divergedAt == null) {
+            end(track, new Delivery.OutOfRange(track.feed));
+        } else if (divergedAt < track.offset) {
+            end(track, new Delivery.Diverged(track.feed, divergedAt));
+        } else {
+            // The leader has an older epoch's records where ours were, or it copied the log after compaction had
+            // removed all of our epoch. Only the first is a loss.
+            track.looksBack = true;
+        }
+    }
+
     private void readRecords(Track track, PartitionAnswer news) {
         boolean committedOnly = options.isolation() == IsolationLevel.READ_COMMITTED;
         long before = track.offset;
         if (news.batches().hasRemaining()) {
+            if (track.looksBack && BatchScanner.firstEpoch(news.batches()) < requireNonNull(track.lastEpoch)) {
+                end(track, new Delivery.Diverged(track.feed, track.offset));
+                return;
+            }
+            track.looksBack = false;
             deliver(
                     track,
                     news,

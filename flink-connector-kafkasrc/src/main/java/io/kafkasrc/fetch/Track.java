@@ -18,6 +18,9 @@ final class Track {
     @Nullable
     Integer lastEpoch;
 
+    /** The leader does not know {@link #lastEpoch}, so the next fetch looks at what it has just before the offset. */
+    boolean looksBack;
+
     /** The id that the topic is read under: the feed's, else the first that a broker gave. */
     @Nullable
     UUID topicId;
@@ -84,8 +87,17 @@ final class Track {
         feed.lose(inDoubt);
     }
 
+    long offsetToAsk() {
+        return looksBack ? offset - 1 : offset;
+    }
+
     FetchQuery.Part ask(int maxBytes) {
         return new FetchQuery.Part(
-                feed.partition(), fetchById ? topicId : null, offset, maxBytes, leaderEpoch, lastEpoch);
+                feed.partition(),
+                fetchById ? topicId : null,
+                offsetToAsk(),
+                maxBytes,
+                leaderEpoch,
+                looksBack ? null : lastEpoch);
     }
 }

@@ -68,4 +68,20 @@ class AnswerReaderTest {
     void logThatWasCutBeforeThePositionHasDiverged() {
         assertThat(divergedAt(90)).containsExactly(new Delivery.Diverged(track.feed, 90));
     }
+
+    @Test
+    void epochThatCompactionRemovedIsNoLoss() {
+        assertThat(divergedAt(150)).isEmpty();
+        assertThat(track.ask(BYTES).lastEpoch()).isNull();
+        assertThat(recordAt(150, EPOCH + 1)).singleElement().isInstanceOf(Slice.class);
+        assertThat(track.ask(BYTES).offset()).isEqualTo(151);
+        assertThat(track.ask(BYTES).lastEpoch()).isEqualTo(EPOCH + 1);
+    }
+
+    @Test
+    void olderEpochWhereTheLastRecordWasReadHasDiverged() {
+        assertThat(divergedAt(POSITION)).isEmpty();
+        assertThat(track.ask(BYTES).offset()).isEqualTo(POSITION - 1);
+        assertThat(recordAt(POSITION - 1, EPOCH - 1)).containsExactly(new Delivery.Diverged(track.feed, POSITION));
+    }
 }
