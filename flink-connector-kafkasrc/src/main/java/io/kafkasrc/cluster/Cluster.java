@@ -42,11 +42,6 @@ public interface Cluster extends AutoCloseable {
     /** The offset of each partition's first record. */
     Answers<TopicPartition, Long> logStarts(Collection<TopicPartition> partitions);
 
-    /** As {@link #logStarts}, leaving out the partitions that gave no answer. */
-    default Map<TopicPartition, Long> firstOffsets(Collection<TopicPartition> partitions) {
-        return logStarts(partitions).values();
-    }
-
     /** The offset after the last record that a consumer with this isolation level can see. */
     Answers<TopicPartition, Long> logEnds(Collection<TopicPartition> partitions, IsolationLevel isolation);
 
