@@ -14,7 +14,7 @@ import java.util.List;
  * <p>They are found through {@code /proc}. Where the system has none, they count as part of the job.
  */
 final class CompilerThreads {
-    private static final List<File> THREADS = find();
+    private static final List<File> THREADS = find(ProcessHandle.current());
 
     private static boolean yielding;
 
@@ -26,14 +26,18 @@ final class CompilerThreads {
                 .sum();
     }
 
-    /** From now on they get only the CPU time that the job and the broker leave. */
+    /** From now on they, and the brokers' too, get only the CPU time that the job and the brokers leave. */
     static void giveWay() {
         if (yielding || THREADS.isEmpty()) {
             return;
         }
         yielding = true;
         List<String> command = new ArrayList<>(List.of("renice", "-n", "19", "-p"));
-        THREADS.forEach(thread -> command.add(thread.getName()));
+        // The benchmark's children are this trial and the brokers.
+        ProcessHandle.current().parent().stream()
+                .flatMap(ProcessHandle::children)
+                .flatMap(process -> find(process).stream())
+                .forEach(thread -> command.add(thread.getName()));
         try {
             Process renice = new ProcessBuilder(command)
                     .redirectOutput(ProcessBuilder.Redirect.DISCARD)
@@ -46,8 +50,8 @@ final class CompilerThreads {
         }
     }
 
-    private static List<File> find() {
-        File[] threads = new File("/proc/self/task")
+    private static List<File> find(ProcessHandle process) {
+        File[] threads = new File("/proc/" + process.pid() + "/task")
                 .listFiles(thread -> read(thread, "comm").matches("C[12] CompilerThre.*"));
         return threads == null ? List.of() : List.of(threads);
     }
