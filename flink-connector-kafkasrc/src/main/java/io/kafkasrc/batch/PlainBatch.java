@@ -2,7 +2,7 @@ package io.kafkasrc.batch;
 
 import java.util.Arrays;
 
-/** The reused array that one batch is decompressed into, behind room for its header. */
+/** The array that one batch is decompressed into, and how far it is filled. */
 final class PlainBatch {
     private static final int INITIAL_BYTES = 64 << 10;
 
@@ -12,6 +12,12 @@ final class PlainBatch {
 
     PlainBatch(int maxBytes) {
         this.maxBytes = maxBytes;
+    }
+
+    /** A given array, which cannot grow. */
+    PlainBatch(byte[] array) {
+        this(array.length);
+        this.array = array;
     }
 
     int room() {

@@ -16,8 +16,8 @@ public final class Unpacker {
     /** The most that one batch may hold once it is decompressed. */
     public static final int MAX_BATCH_BYTES = 1 << 30;
 
-    /** What {@link #unpack} returns for a batch that is larger than this unpacker's limit. */
-    public static final int TOO_LARGE = -1;
+    /** What {@link #tryUnpackInto} returns in place of a size. */
+    public static final int NOT_DONE = -1;
 
     private static final int RETAINED_BYTES = 2 << 20;
 
@@ -45,35 +45,20 @@ public final class Unpacker {
     }
 
     /**
-     * Unpacks the batch of a packed run, and returns the size of the result or {@link #TOO_LARGE}.
+     * Unpacks the batch of a packed run into {@link #array}, and returns the size of the result.
      *
-     * @throws CorruptBatchException if the codec or the old format's reader rejects it
+     * @throws CorruptBatchException if it is above the limit, or the codec or the old format's reader rejects it
      */
     public int unpack(TopicPartition partition, byte[] data, Run run) {
+        int size;
         try {
-            if (data[run.start() + BatchLayout.MAGIC] == BatchLayout.CURRENT_MAGIC) {
-                return decompress(data, run);
-            }
-            if (legacy == null) {
-                legacy = new LegacyBatches();
-            }
-            byte[] rewritten = legacy.rewrite(data, run, maxBytes);
-            if (rewritten == null) {
-                return TOO_LARGE;
-            }
-            plain.array = rewritten;
-            return rewritten.length;
+            size = isLegacy(data, run) ? rewrite(data, run) : decompress(data, run, plain, 0);
         } catch (SourceException e) {
             throw e;
         } catch (IOException | RuntimeException e) {
             throw new CorruptBatchException(partition, run.fromOffset(), "it does not unpack", e);
         }
-    }
-
-    /** As {@link #unpack}, for a caller that has no other way to read the batch. */
-    public int unpackOrFail(TopicPartition partition, byte[] data, Run run) {
-        int size = unpack(partition, data, run);
-        if (size == TOO_LARGE) {
+        if (size == NOT_DONE) {
             throw new CorruptBatchException(
                     partition,
                     run.fromOffset(),
@@ -83,31 +68,61 @@ public final class Unpacker {
         return size;
     }
 
-    private int decompress(byte[] data, Run run) throws IOException {
-        int start = run.start() + BatchLayout.RECORDS;
-        plain.size = 0;
-        plain.reserve(BatchLayout.RECORDS + 1);
-        System.arraycopy(data, run.start(), plain.array, 0, BatchLayout.RECORDS);
-        plain.size = BatchLayout.RECORDS;
-        int codec = BatchLayout.attributes(data, run.start()) & BatchLayout.CODEC_BITS;
-        boolean fits = switch (codec) {
-            case Codecs.SNAPPY -> SnappyBlocks.decompress(data, start, run.end(), plain);
-            case Codecs.ZSTD -> ZstdFrames.decompress(data, start, run.end(), plain);
-            default ->
-                stream(codec, ByteBuffer.wrap(data, start, run.end() - start).slice());
-        };
-        ByteBuffer.wrap(plain.array).putInt(BatchLayout.LENGTH, plain.size - BatchLayout.PREFIX);
-        return fits ? plain.size : TOO_LARGE;
+    /**
+     * Decompresses the batch of a packed run into {@code target} at {@code start}, and returns the size of the result. A
+     * batch that does not fit, is damaged or is of an old format gives {@link #NOT_DONE}, and is left for {@link #unpack}.
+     */
+    public int tryUnpackInto(byte[] data, Run run, byte[] target, int start) {
+        try {
+            return isLegacy(data, run) ? NOT_DONE : decompress(data, run, new PlainBatch(target), start);
+        } catch (IOException | RuntimeException e) {
+            return NOT_DONE;
+        }
     }
 
-    private boolean stream(int codec, ByteBuffer compressed) throws IOException {
+    private static boolean isLegacy(byte[] data, Run run) {
+        return data[run.start() + BatchLayout.MAGIC] != BatchLayout.CURRENT_MAGIC;
+    }
+
+    private int rewrite(byte[] data, Run run) {
+        if (legacy == null) {
+            legacy = new LegacyBatches();
+        }
+        byte[] rewritten = legacy.rewrite(data, run, maxBytes);
+        if (rewritten == null) {
+            return NOT_DONE;
+        }
+        plain.array = rewritten;
+        return rewritten.length;
+    }
+
+    private int decompress(byte[] data, Run run, PlainBatch out, int at) throws IOException {
+        out.size = at;
+        if (!out.reserve(BatchLayout.RECORDS + 1)) {
+            return NOT_DONE;
+        }
+        System.arraycopy(data, run.start(), out.array, at, BatchLayout.RECORDS);
+        out.size += BatchLayout.RECORDS;
+        int start = run.start() + BatchLayout.RECORDS;
+        int codec = BatchLayout.attributes(data, run.start()) & BatchLayout.CODEC_BITS;
+        boolean fits = switch (codec) {
+            case Codecs.SNAPPY -> SnappyBlocks.decompress(data, start, run.end(), out);
+            case Codecs.ZSTD -> ZstdFrames.decompress(data, start, run.end(), out);
+            default ->
+                stream(codec, ByteBuffer.wrap(data, start, run.end() - start).slice(), out);
+        };
+        ByteBuffer.wrap(out.array).putInt(at + BatchLayout.LENGTH, out.size - at - BatchLayout.PREFIX);
+        return fits ? out.size - at : NOT_DONE;
+    }
+
+    private boolean stream(int codec, ByteBuffer compressed, PlainBatch out) throws IOException {
         try (InputStream records = codecs.open(codec, compressed)) {
-            while (plain.reserve(1)) {
-                int read = records.read(plain.array, plain.size, plain.room());
+            while (out.reserve(1)) {
+                int read = records.read(out.array, out.size, out.room());
                 if (read < 0) {
                     return true;
                 }
-                plain.size += read;
+                out.size += read;
             }
             return false;
         }

@@ -54,8 +54,7 @@ public final class BrokerFetcher implements Fetcher {
         this.role = role;
         this.clock = clock;
         long unpackedBudget = Math.min(budget / UNPACKED_FRACTION, 8 << 20);
-        fetchedPool = new BufferPool(
-                budget - unpackedBudget - UnpackAhead.scratchBytes(unpackedBudget), this::onFetchedReleased);
+        fetchedPool = new BufferPool(budget - unpackedBudget, this::onFetchedReleased);
         unpackedPool = new BufferPool(unpackedBudget, this::onUnpackedReleased);
         stats.measureBuffers(() -> fetchedPool.used() + unpackedPool.used());
         thread.setName("kafkasrc-fetcher-" + role);

@@ -54,7 +54,7 @@ public final class Slice implements Delivery {
             return run.size();
         }
         claim();
-        int size = taken != null ? taken.size() : unpacker.unpackOrFail(feed.partition(), fetched.array, run);
+        int size = taken != null ? taken.size() : unpacker.unpack(feed.partition(), fetched.array, run);
         byte[] data = taken != null ? taken.buffer().array : unpacker.array();
         int start = taken != null ? taken.start() : 0;
         cursor.reset(feed.partition(), data, start, start + size, run.fromOffset(), run.nextOffset());

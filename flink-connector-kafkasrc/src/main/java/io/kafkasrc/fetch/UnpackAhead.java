@@ -1,6 +1,5 @@
 package io.kafkasrc.fetch;
 
-import io.kafkasrc.batch.CorruptBatchException;
 import io.kafkasrc.batch.Unpacker;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -14,14 +13,14 @@ final class UnpackAhead {
     /** Work is done in steps of this many bytes, so that sockets are served in between. */
     private static final int STEP_BYTES = 256 << 10;
 
-    private static final int MAX_SLICE_BYTES = 1 << 20;
+    private static final int MAX_CHUNK_BYTES = 1 << 20;
 
     /** A slice this close to the reader would be claimed before it was done. */
     private static final int LEAD = 2;
 
     private final Deque<Slice> waiting = new ArrayDeque<>();
     private final BufferPool pool;
-    private final int maxSliceBytes;
+    private final int chunkBytes;
     private final Unpacker unpacker;
 
     /** Batches share a buffer: going to the pool for each would cost the reader a tenth of its time. */
@@ -31,13 +30,8 @@ final class UnpackAhead {
 
     UnpackAhead(BufferPool pool) {
         this.pool = pool;
-        this.maxSliceBytes = scratchBytes(pool.budget());
-        this.unpacker = new Unpacker(maxSliceBytes);
-    }
-
-    /** The largest batch that is unpacked ahead, and so the memory that the work takes beside a pool of that budget. */
-    static int scratchBytes(long poolBudget) {
-        return (int) Math.min(MAX_SLICE_BYTES, poolBudget / 4);
+        this.chunkBytes = (int) Long.highestOneBit(Math.min(MAX_CHUNK_BYTES, pool.budget() / 4));
+        this.unpacker = new Unpacker(chunkBytes);
     }
 
     void add(Slice slice) {
@@ -58,7 +52,7 @@ final class UnpackAhead {
     boolean step() {
         for (int done = 0; done < STEP_BYTES; ) {
             skipClaimed();
-            if (waiting.isEmpty() || pool.used() + 2L * maxSliceBytes > pool.budget()) {
+            if (waiting.isEmpty() || (chunk == null && pool.used() + chunkBytes > pool.budget())) {
                 releaseChunk();
                 return false;
             }
@@ -84,23 +78,20 @@ final class UnpackAhead {
     }
 
     private int unpack(Slice slice) {
-        int size;
-        try {
-            size = unpacker.unpack(slice.feed().partition(), slice.fetchedArray(), slice.run());
-        } catch (CorruptBatchException e) {
-            // The reader meets the same damage when it gets there, after the records that come before it.
-            return STEP_BYTES;
+        if (chunk == null) {
+            chunk = pool.take(chunkBytes);
         }
-        if (size == Unpacker.TOO_LARGE) {
-            return STEP_BYTES;
-        }
-        if (chunk == null || chunk.array.length - chunkUsed < size) {
+        int size = unpacker.tryUnpackInto(slice.fetchedArray(), slice.run(), chunk.array, chunkUsed);
+        if (size == Unpacker.NOT_DONE) {
+            // The reader does it, or meets its damage after the records that come before.
             releaseChunk();
-            chunk = pool.take(Math.max(size, Math.min(STEP_BYTES, maxSliceBytes)));
+            return STEP_BYTES;
         }
-        System.arraycopy(unpacker.array(), 0, chunk.array, chunkUsed, size);
         slice.offer(chunk.share(), chunkUsed, size);
         chunkUsed += size;
+        if (chunk.array.length - chunkUsed < size + size / 2) {
+            releaseChunk();
+        }
         if (slice.isClaimed()) {
             for (int i = 0; i < LEAD; i++) {
                 waiting.poll();

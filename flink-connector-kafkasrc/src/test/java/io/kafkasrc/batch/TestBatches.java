@@ -211,7 +211,7 @@ public final class TestBatches {
         try {
             for (Run run : scanned.runs()) {
                 if (run.packed()) {
-                    int size = unpacker.unpackOrFail(PARTITION, padded, run);
+                    int size = unpacker.unpack(PARTITION, padded, run);
                     cursor.reset(PARTITION, unpacker.array(), 0, size, run.fromOffset(), run.nextOffset());
                 } else {
                     cursor.reset(PARTITION, padded, run);
