@@ -16,11 +16,11 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.compress.Compression;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.internals.RecordHeader;
+import org.apache.kafka.common.record.ControlRecordType;
+import org.apache.kafka.common.record.EndTransactionMarker;
+import org.apache.kafka.common.record.MemoryRecords;
+import org.apache.kafka.common.record.MemoryRecordsBuilder;
 import org.apache.kafka.common.record.TimestampType;
-import org.apache.kafka.common.record.internal.ControlRecordType;
-import org.apache.kafka.common.record.internal.EndTransactionMarker;
-import org.apache.kafka.common.record.internal.MemoryRecords;
-import org.apache.kafka.common.record.internal.MemoryRecordsBuilder;
 
 /** Writes batches with Kafka's own writer, remembers what went in, and reads them back through ours. */
 public final class TestBatches {
@@ -89,7 +89,7 @@ public final class TestBatches {
     /** A batch whose records compaction has all removed. */
     TestBatches emptied(int offsets) {
         ByteBuffer header = ByteBuffer.allocate(BatchLayout.RECORDS);
-        org.apache.kafka.common.record.internal.DefaultRecordBatch.writeEmptyHeader(
+        org.apache.kafka.common.record.DefaultRecordBatch.writeEmptyHeader(
                 header,
                 (byte) 2,
                 -1,
@@ -111,7 +111,7 @@ public final class TestBatches {
         boolean transactional = producer >= 0;
         long deleteHorizon = magic == 2 && random.nextInt(4) == 0 ? APPEND_TIME * 2 : -1;
         MemoryRecordsBuilder builder = new MemoryRecordsBuilder(
-                new org.apache.kafka.common.utils.internals.ByteBufferOutputStream(256),
+                new org.apache.kafka.common.utils.ByteBufferOutputStream(256),
                 (byte) magic,
                 Compression.of(codec).build(),
                 appendTime ? TimestampType.LOG_APPEND_TIME : TimestampType.CREATE_TIME,

@@ -37,12 +37,8 @@ class MatrixTest {
                     apache == null ? List.of() : List.of(Jars.apache("flink-connector-kafka", apache)));
         }
 
-        /** Apache's exactly-once sink needs the kafka-clients that it was built for, and the SQL jar has another. */
         String writeGuarantee() {
-            if (apache == null) {
-                return CompactSuite.NO_WRITING;
-            }
-            return sqlJar ? "at-least-once" : "exactly-once";
+            return apache == null ? CompactSuite.NO_WRITING : "exactly-once";
         }
 
         @Override
