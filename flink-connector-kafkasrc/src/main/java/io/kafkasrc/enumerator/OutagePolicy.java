@@ -3,12 +3,12 @@ package io.kafkasrc.enumerator;
 import io.kafkasrc.cluster.Cluster;
 import io.kafkasrc.cluster.ClusterException;
 import io.kafkasrc.config.LogThrottle;
+import io.kafkasrc.config.RefusalPatience;
 import io.kafkasrc.state.SourceException;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -19,13 +19,11 @@ final class OutagePolicy {
     /** Lets a topic that was created a moment ago reach every broker. One more time-out still ends within ten seconds. */
     private static final Duration FIRST_CONTACT_PATIENCE = Duration.ofMillis(1500);
 
-    private static final Duration REFUSAL_PATIENCE = Duration.ofMinutes(5);
-
     private final Cluster cluster;
     private final InstantSource clock;
     private final long startMillis;
     private final LogThrottle throttle = new LogThrottle();
-    private @Nullable Long refusedSince;
+    private final RefusalPatience patience = new RefusalPatience();
     private boolean warned;
 
     OutagePolicy(Cluster cluster, InstantSource clock) {
@@ -47,13 +45,11 @@ final class OutagePolicy {
         long now = clock.millis();
         Optional<ClusterException> refusal = refusal(troubles);
         if (refusal.isEmpty()) {
-            refusedSince = null;
+            patience.reset();
         } else if (first) {
             throw failure("", refusal.get());
-        } else if (refusedSince == null) {
-            refusedSince = now;
-        } else if (now - refusedSince >= REFUSAL_PATIENCE.toMillis()) {
-            throw failure("Gave up after " + REFUSAL_PATIENCE.toMinutes() + " minutes. ", refusal.get());
+        } else if (patience.runsOutAt(now)) {
+            throw failure("Gave up after " + RefusalPatience.MINUTES + " minutes. ", refusal.get());
         }
         if (troubles.isEmpty() && warned) {
             warned = false;

@@ -2,6 +2,7 @@ package io.kafkasrc.fetch;
 
 import io.kafkasrc.config.ClientSettings;
 import io.kafkasrc.config.LogThrottle;
+import io.kafkasrc.config.RefusalPatience;
 import io.kafkasrc.state.SourceException;
 import io.kafkasrc.wire.NoRoomException;
 import java.time.Duration;
@@ -23,9 +24,6 @@ import org.slf4j.LoggerFactory;
 final class Troubles {
     private static final Logger LOG = LoggerFactory.getLogger(Troubles.class);
 
-    /** Long enough for a rotated secret or a new permission to arrive. */
-    private static final Duration REFUSAL_PATIENCE = Duration.ofMinutes(5);
-
     /** A refusal after so long without one is another incident: an address need not be asked again once one is over. */
     private static final Duration REFUSAL_LAPSE = Duration.ofMinutes(2);
 
@@ -40,7 +38,7 @@ final class Troubles {
     private Function<Throwable, String> explain = Throwable::toString;
     private boolean suspectSettings;
 
-    private record Refusal(long firstAt, long lastAt) {}
+    private record Refusal(RefusalPatience patience, long lastAt) {}
 
     Troubles(FetchStats stats, Clock clock) {
         this.stats = stats;
@@ -114,10 +112,12 @@ final class Troubles {
     private void refused(String subject, String message) {
         long now = clock.relativeTimeMillis();
         Refusal earlier = refusals.get(subject);
-        long since = earlier != null && now - earlier.lastAt() < REFUSAL_LAPSE.toMillis() ? earlier.firstAt() : now;
-        refusals.put(subject, new Refusal(since, now));
-        if (now - since >= REFUSAL_PATIENCE.toMillis()) {
-            throw new SourceException(message + " This was retried for " + REFUSAL_PATIENCE.toMinutes() + " minutes.");
+        RefusalPatience patience = earlier != null && now - earlier.lastAt() < REFUSAL_LAPSE.toMillis()
+                ? earlier.patience()
+                : new RefusalPatience();
+        refusals.put(subject, new Refusal(patience, now));
+        if (patience.runsOutAt(now)) {
+            throw new SourceException(message + " This was retried for " + RefusalPatience.MINUTES + " minutes.");
         }
         warn(subject, message);
     }

@@ -1,6 +1,7 @@
 package io.kafkasrc.reader;
 
 import io.kafkasrc.config.ClientProperties;
+import io.kafkasrc.config.RefusalPatience;
 import io.kafkasrc.config.SettingsWatch;
 import io.kafkasrc.state.SourceException;
 import io.kafkasrc.wire.Transport;
@@ -34,14 +35,13 @@ final class LetterBox implements AutoCloseable {
     private static final long WAIT_MILLIS = 1000;
 
     private static final long RETRY_MILLIS = 200;
-    private static final Duration REFUSAL_PATIENCE = Duration.ofMinutes(5);
 
     private record Letter(ProducerRecord<byte[], byte[]> record, String origin, Future<?> receipt) {}
 
     private final SettingsWatch settings;
     private final Deque<Letter> pending = new ArrayDeque<>();
     private @Nullable Producer<byte[], byte[]> producer;
-    private @Nullable Long refusedSinceNanos;
+    private final RefusalPatience patience = new RefusalPatience();
 
     LetterBox(ClientProperties client) {
         settings = new SettingsWatch(client, Transport::verify);
@@ -76,7 +76,7 @@ final class LetterBox implements AutoCloseable {
             try {
                 oldest.receipt().get(WAIT_MILLIS, TimeUnit.MILLISECONDS);
                 pending.remove();
-                refusedSinceNanos = null;
+                patience.reset();
             } catch (TimeoutException e) {
                 changeProducerIfStale();
             } catch (ExecutionException e) {
@@ -94,8 +94,7 @@ final class LetterBox implements AutoCloseable {
 
     private void requireTemporary(Letter letter, Throwable failure) {
         if (failure instanceof AuthenticationException) {
-            refusedSinceNanos = Objects.requireNonNullElse(refusedSinceNanos, System.nanoTime());
-            if (System.nanoTime() - refusedSinceNanos < REFUSAL_PATIENCE.toNanos()) {
+            if (!patience.runsOutAt(TimeUnit.NANOSECONDS.toMillis(System.nanoTime()))) {
                 return;
             }
         } else if (failure instanceof RetriableException) {
