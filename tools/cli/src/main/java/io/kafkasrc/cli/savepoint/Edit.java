@@ -57,8 +57,10 @@ final class Edit {
     private final Map<OperatorID, OperatorState> operators = new LinkedHashMap<>();
     private final List<Change> changes = new ArrayList<>();
     private final List<String> warnings = new ArrayList<>();
+    private final boolean stoppedTheJob;
 
     Edit(Savepoint savepoint) {
+        stoppedTheJob = savepoint.stoppedTheJob();
         savepoint.operators().forEach(operator -> operators.put(operator.getOperatorID(), operator));
     }
 
@@ -92,6 +94,13 @@ final class Edit {
     }
 
     void save(SavedSource source, Connector connector) throws IOException {
+        // Flink cancels that consumer before such a savepoint, and once cancelled it no longer updates its state.
+        if (source.format() == StateFormat.LEGACY && stoppedTheJob) {
+            throw new CommandException("Source " + source.label() + " is a FlinkKafkaConsumer, which does not save its"
+                    + " offsets when a job is stopped with a savepoint. This one has those of an earlier checkpoint, or"
+                    + " none, so records would be counted twice. Convert a retained checkpoint, or a savepoint that"
+                    + " 'flink savepoint' took while the job ran.");
+        }
         operators.put(source.operator().getOperatorID(), SourceWriter.write(source, connector, this::warn));
     }
 

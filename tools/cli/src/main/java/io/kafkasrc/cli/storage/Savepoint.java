@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Collection;
 import org.apache.flink.core.fs.Path;
+import org.apache.flink.runtime.checkpoint.CheckpointProperties;
 import org.apache.flink.runtime.checkpoint.Checkpoints;
 import org.apache.flink.runtime.checkpoint.OperatorState;
 import org.apache.flink.runtime.checkpoint.metadata.CheckpointMetadata;
@@ -84,6 +85,12 @@ public record Savepoint(Path directory, int version, CheckpointMetadata metadata
                             + " Use another savepoint or checkpoint.",
                     e);
         }
+    }
+
+    /** Whether the job was stopped with this savepoint. Metadata before version 4 does not say. */
+    public boolean stoppedTheJob() {
+        CheckpointProperties properties = metadata.getCheckpointProperties();
+        return properties != null && properties.isSynchronous();
     }
 
     public Collection<OperatorState> operators() {

@@ -25,7 +25,9 @@ import java.util.jar.JarEntry;
 import java.util.jar.JarOutputStream;
 import java.util.stream.Stream;
 import org.apache.flink.api.java.tuple.Tuple2;
+import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.flink.core.fs.FileSystemFactory;
+import org.apache.flink.runtime.checkpoint.CheckpointProperties;
 import org.apache.flink.runtime.checkpoint.Checkpoints;
 import org.apache.flink.runtime.checkpoint.OperatorState;
 import org.apache.flink.runtime.checkpoint.OperatorSubtaskState;
@@ -100,6 +102,20 @@ class SavepointFilesTest {
                         .out())
                 .contains("state of kafkasrc")
                 .containsPattern("legacy-clicks +1 +205");
+    }
+
+    @Test
+    void savepointThatStoppedAFlinkKafkaConsumerIsRefused() throws IOException {
+        Path input = write(6, keyed(file("first", "whole")));
+        var stop = CheckpointProperties.forSyncSavepoint(false, false, SavepointFormatType.CANONICAL);
+        var metadata =
+                new CheckpointMetadata(1, Savepoint.read(input.toString()).operators(), List.of(), stop);
+        try (var out = Files.newOutputStream(input.resolve("_metadata"))) {
+            Checkpoints.storeCheckpointMetadata(metadata, out);
+        }
+
+        assertThat(convert(input, output()).err()).contains("does not save its offsets", "'flink savepoint'");
+        assertThat(output()).doesNotExist();
     }
 
     @Test
