@@ -182,4 +182,14 @@ class OddJsonTest {
                 rows.stream().filter(Objects::nonNull).toList(),
                 rows.size() < ENDLESS ? failure : new IOException("Endless"));
     }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"{'a':1e999}", "{'a':{'x':-1e999}}", "{'d':1e999}", "{'d':-1e999}", "{'f':1e999}"})
+    void numberTooLargeForADoubleBesideADecimalColumnIsReadAsTheStockFormatDoes(String row) {
+        String json = row.replace('\'', '"');
+        String columns = "a STRING, d DECIMAL(5, 2), f DOUBLE";
+
+        new Differential(Table.of("json", columns)).check(json);
+        new Differential(Table.of("debezium-json", columns)).check("{\"op\":\"c\",\"after\":" + json + "}");
+    }
 }

@@ -11,6 +11,9 @@ import org.apache.flink.table.data.DecimalData;
 
 /** The number that was scanned last: {@code mantissa} times ten to the power of {@code exponent}. */
 final class JsonNumber {
+    /** From here on a decimal is not handed over, since the stock format could take minutes to rescale it. */
+    private static final int RUINOUS_EXPONENT = 10_000;
+
     private static final int LONGEST_TEXT = 200;
     /** Not far above this, {@code BigDecimal} and so the stock format give up. */
     private static final int LARGEST_EXPONENT = 640_000_000;
@@ -160,6 +163,9 @@ final class JsonNumber {
             long unscaled = shift >= 0 ? mantissa * factor : (mantissa + factor / 2) / factor;
             cells.setDecimal(index, negative ? -unscaled : unscaled, precision, workspace);
             return;
+        }
+        if (exponent < RUINOUS_EXPONENT && Double.isInfinite(toDouble())) {
+            throw new Unsure("a number too large for a double");
         }
         BigDecimal exact = toBigDecimal();
         // Rescaling takes time in proportion to the exponent, so the plain outcomes come first.

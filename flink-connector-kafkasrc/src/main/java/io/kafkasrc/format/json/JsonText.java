@@ -105,15 +105,14 @@ final class JsonText {
         if (number.isInteger()) {
             int from = number.isNegativeZero() ? start + 1 : start;
             print(in.bytes, from, in.position - from);
+        } else if (Double.isInfinite(number.toDouble())) {
+            // What the stock format makes of it depends on the version of its parser, even where fractions are exact.
+            throw new Unsure("a number too large for a double");
         } else if (exactFractions) {
             BigDecimal exact = number.toBigDecimal();
             print(exact.stripTrailingZeros().toString());
         } else {
-            double value = number.toDouble();
-            if (Double.isInfinite(value)) {
-                throw new Unsure("a number too large for a double");
-            }
-            print(Double.toString(value));
+            print(Double.toString(number.toDouble()));
         }
     }
 
