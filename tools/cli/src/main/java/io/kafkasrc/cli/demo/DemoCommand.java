@@ -36,6 +36,10 @@ public final class DemoCommand implements Callable<Integer> {
     @Override
     public Integer call() throws Exception {
         PrintWriter out = spec.commandLine().getOut();
+        if (own != null && !own.isGiven()) {
+            throw new CommandLine.ParameterException(
+                    spec.commandLine(), "Missing --bootstrap-servers, or a file that names them.");
+        }
         if (own != null && own.limit < 1) {
             throw new CommandLine.ParameterException(spec.commandLine(), "--limit must be at least 1.");
         }
