@@ -34,6 +34,8 @@
     <flink.oldest.version>1.20.3</flink.oldest.version>
     <flink.version>2.2.0</flink.version>
     <kafka.version>4.4.0</kafka.version>
+    <!-- What the connector brings. Apache's is built for it, and its exactly-once sink, which shares it, fails on 4.4. -->
+    <kafka.shipped.version>4.2.0</kafka.shipped.version>
     <apache.connector.version>5.0.0-2.2</apache.connector.version>
     <log4j.version>2.26.1</log4j.version>
 

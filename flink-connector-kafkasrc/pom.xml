@@ -14,11 +14,10 @@
   <description>The Kafka source for Flink's DataStream API and SQL.</description>
 
   <dependencies>
-    <!-- The version that Apache's connector is built for. Its exactly-once sink shares it with us, and fails on 4.4. -->
     <dependency>
       <groupId>org.apache.kafka</groupId>
       <artifactId>kafka-clients</artifactId>
-      <version>4.2.0</version>
+      <version>${kafka.shipped.version}</version>
     </dependency>
     <!-- Two codecs that kafka-clients brings anyway, called on whole blocks rather than through its streams. -->
     <dependency>

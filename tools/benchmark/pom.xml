@@ -13,6 +13,11 @@
   <artifactId>kafkasrc-benchmark</artifactId>
   <description>The comparison with Apache's connector behind tools/bench.</description>
 
+  <properties>
+    <!-- Both connectors are measured on the kafka-clients that they bring. -->
+    <kafka.version>${kafka.shipped.version}</kafka.version>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.kafkasrc</groupId>

@@ -2,7 +2,7 @@ package io.kafkasrc.benchmark.data;
 
 import java.util.Random;
 import java.util.function.Supplier;
-import org.apache.kafka.common.record.internal.SimpleRecord;
+import org.apache.kafka.common.record.SimpleRecord;
 import org.jspecify.annotations.Nullable;
 
 /**

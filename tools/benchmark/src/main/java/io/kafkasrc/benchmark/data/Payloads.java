@@ -11,7 +11,7 @@ import java.util.Random;
 import org.apache.avro.Schema;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.internals.RecordHeader;
-import org.apache.kafka.common.record.internal.SimpleRecord;
+import org.apache.kafka.common.record.SimpleRecord;
 
 /** The kinds of record that workloads read. */
 public final class Payloads {
