@@ -1,5 +1,6 @@
 # Shared by the scripts beside this file: builds a module if it is stale, then runs its main class.
-# The caller sets $script, $module and $main. --skip-build, as the first argument, runs the classes as they are.
+# The caller sets $script, $module and $main, and may name one more module to build in $also.
+# --skip-build, as the first argument, runs the classes as they are.
 
 root=$(CDPATH='' cd -- "$(dirname -- "$script")/.." && pwd)
 target=$root/$module/target
@@ -14,7 +15,7 @@ is_stale() (
   cd "$root"
   [ -f "$target/launch.built" ] && [ -f "$target/launch.classpath" ] || return 0
   # Directories are compared too, which notices deleted files.
-  for part in flink-connector-kafkasrc tools/broker "$module"; do
+  for part in flink-connector-kafkasrc tools/broker "$module" $also; do
     [ -d "$part/target/classes" ] || return 0
     [ -z "$(find pom.xml "$part/pom.xml" "$part/src/main" -newer "$target/launch.built")" ] || return 0
   done
@@ -27,7 +28,7 @@ build() {
   mkdir -p "$target"
   # Stamped before the build, so that a file saved during it counts as changed.
   touch "$target/launch.building"
-  (cd "$root" && mvn --batch-mode -Dquick --projects "$module" --also-make compile) \
+  (cd "$root" && mvn --batch-mode -Dquick --projects "$module${also:+,$also}" --also-make compile) \
     </dev/null >"$target/launch.log" 2>&1 || {
     tail -n 30 "$target/launch.log" >&2
     fail "The build failed; it needs JDK 17 or later. The whole log is in $target/launch.log"

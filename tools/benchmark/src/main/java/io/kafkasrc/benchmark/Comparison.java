@@ -4,9 +4,12 @@ import io.kafkasrc.benchmark.job.Contender;
 import io.kafkasrc.benchmark.trial.Figure;
 import io.kafkasrc.benchmark.trial.Outcome;
 import io.kafkasrc.benchmark.trial.Statistics;
+import io.kafkasrc.benchmark.workload.Target;
 import io.kafkasrc.benchmark.workload.Workload;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 
 /**
@@ -14,11 +17,9 @@ import java.util.stream.IntStream;
  *
  * @param workload the workload
  * @param ours our outcomes
- * @param apache those of Apache's better setting
- * @param setting which setting that is
+ * @param apache those of each of Apache's settings that ran in every round
  */
-record Comparison(Workload workload, List<Outcome> ours, List<Outcome> apache, Contender setting) {
-
+record Comparison(Workload workload, List<Outcome> ours, Map<Contender, List<Outcome>> apache) {
     /** Runs one trial. */
     interface Trials {
         Outcome run(Contender contender, boolean checksum) throws Exception;
@@ -34,25 +35,36 @@ record Comparison(Workload workload, List<Outcome> ours, List<Outcome> apache, C
             throw new IllegalStateException("The checksums prove no equal output: ours is " + first.checksum()
                     + ", Apache's " + plain.checksum() + ".");
         }
-        return new Comparison(workload, List.of(first), List.of(plain), Contender.APACHE);
+        return new Comparison(workload, List.of(first), Map.of(Contender.APACHE, List.of(plain)));
     }
 
-    /** The first round tries both of Apache's settings, before and after ours. Later ones take the better. */
+    /**
+     * The first round tries both of Apache's settings, before and after ours. Later ones leave out a setting that was
+     * the better for none of the workload's figures.
+     */
     static Comparison alternate(Workload workload, int rounds, Trials trials) throws Exception {
         Comparison checked = checked(workload, trials);
-        Outcome plain = checked.apache.get(0);
-        Outcome tuned = trials.run(Contender.APACHE_TUNED, false);
-        Figure figure = workload.mainFigure();
-        boolean tuningHelps = figure.advantage(tuned.get(figure), plain.get(figure)) > 1;
-        Contender setting = tuningHelps ? Contender.APACHE_TUNED : Contender.APACHE;
-
-        List<Outcome> ours = new ArrayList<>(checked.ours);
-        List<Outcome> apache = new ArrayList<>(List.of(tuningHelps ? tuned : plain));
-        for (int round = 1; round < rounds; round++) {
-            ours.add(trials.run(Contender.OURS, false));
-            apache.add(trials.run(setting, false));
+        Map<Contender, List<Outcome>> apache = new EnumMap<>(checked.apache);
+        if (workload.rivals().contains(Contender.APACHE_TUNED)) {
+            apache.put(Contender.APACHE_TUNED, List.of(trials.run(Contender.APACHE_TUNED, false)));
         }
-        return new Comparison(workload, ours, apache, setting);
+        Comparison result = new Comparison(workload, new ArrayList<>(checked.ours), apache);
+        if (rounds > 1) {
+            List<Contender> better = workload.targets().stream()
+                    .map(Target::figure)
+                    .filter(figure -> !Double.isNaN(result.apacheMedian(figure)))
+                    .map(result::setting)
+                    .toList();
+            apache.keySet().retainAll(better);
+            apache.replaceAll((setting, outcomes) -> new ArrayList<>(outcomes));
+        }
+        for (int round = 1; round < rounds; round++) {
+            result.ours.add(trials.run(Contender.OURS, false));
+            for (Map.Entry<Contender, List<Outcome>> setting : apache.entrySet()) {
+                setting.getValue().add(trials.run(setting.getKey(), false));
+            }
+        }
+        return result;
     }
 
     static Comparison alone(Workload workload, Contender contender, int rounds, Trials trials) throws Exception {
@@ -61,8 +73,17 @@ record Comparison(Workload workload, List<Outcome> ours, List<Outcome> apache, C
             outcomes.add(trials.run(contender, false));
         }
         return contender == Contender.OURS
-                ? new Comparison(workload, outcomes, List.of(), Contender.APACHE)
-                : new Comparison(workload, List.of(), outcomes, contender);
+                ? new Comparison(workload, outcomes, Map.of())
+                : new Comparison(workload, List.of(), Map.of(contender, outcomes));
+    }
+
+    /** The one of Apache's settings that has the better median of this figure. */
+    Contender setting(Figure figure) {
+        double tuned = median(outcomes(Contender.APACHE_TUNED), figure);
+        double plain = median(outcomes(Contender.APACHE), figure);
+        return (Double.isNaN(plain) && !Double.isNaN(tuned)) || figure.advantage(tuned, plain) > 1
+                ? Contender.APACHE_TUNED
+                : Contender.APACHE;
     }
 
     double ourMedian(Figure figure) {
@@ -70,19 +91,24 @@ record Comparison(Workload workload, List<Outcome> ours, List<Outcome> apache, C
     }
 
     double apacheMedian(Figure figure) {
-        return median(apache, figure);
+        return median(outcomes(setting(figure)), figure);
     }
 
     /** How many times better ours was in each round. */
     List<Double> advantages(Figure figure) {
-        return IntStream.range(0, Math.min(ours.size(), apache.size()))
+        List<Outcome> theirs = outcomes(setting(figure));
+        return IntStream.range(0, Math.min(ours.size(), theirs.size()))
                 .mapToObj(round -> figure.advantage(
-                        ours.get(round).get(figure), apache.get(round).get(figure)))
+                        ours.get(round).get(figure), theirs.get(round).get(figure)))
                 .toList();
     }
 
     double advantage(Figure figure) {
         return Statistics.median(advantages(figure));
+    }
+
+    private List<Outcome> outcomes(Contender setting) {
+        return apache.getOrDefault(setting, List.of());
     }
 
     private static double median(List<Outcome> outcomes, Figure figure) {

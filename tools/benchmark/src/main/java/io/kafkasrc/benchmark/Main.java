@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -76,9 +77,16 @@ public final class Main implements Callable<Integer> {
     @Option(names = "--minutes", paramLabel = "N", description = "How long the soak lasts. Default: 30.")
     double minutes = 30;
 
-    @Option(names = "--chart", paramLabel = "FILE", description = "Draw the throughput ratios as SVG.")
+    @Option(
+            names = "--chart",
+            paramLabel = "FILE",
+            description = "Draw the headline ratios as SVG, after each workload.")
     @Nullable
     Path chart;
+
+    @Option(names = "--tables", paramLabel = "FILE", description = "Write the tables there too, after each workload.")
+    @Nullable
+    Path tables;
 
     @Option(
             names = {"-h", "--help"},
@@ -110,11 +118,8 @@ public final class Main implements Callable<Integer> {
             return ExitCode.OK;
         }
         List<Workload> workloads = checkedWorkloads();
-        List<Comparison> results = runner().run(workloads);
+        List<Comparison> results = runner().run(workloads, this::save);
         out.println(Report.of(results));
-        if (chart != null) {
-            Files.writeString(chart, Chart.of(results));
-        }
         if (results.size() < workloads.size()) {
             out.printf("%d of %d workloads FAILED; see above.%n", workloads.size() - results.size(), workloads.size());
             return ExitCode.SOFTWARE;
@@ -125,13 +130,24 @@ public final class Main implements Callable<Integer> {
         return ExitCode.OK;
     }
 
+    private void save(List<Comparison> results) throws IOException {
+        if (chart != null) {
+            Files.writeString(chart, Chart.of(results));
+        }
+        if (tables != null) {
+            Files.writeString(tables, Report.of(results));
+        }
+    }
+
     /** Refuses now what would otherwise fail after a long run. */
     private List<Workload> checkedWorkloads() {
         if ((rounds != null && rounds < 1) || !(minutes > 0)) {
             throw new ParameterException(spec.commandLine(), "--rounds and --minutes must be above 0.");
         }
-        if (chart != null && !Files.isDirectory(chart.toAbsolutePath().resolveSibling("."))) {
-            throw new ParameterException(spec.commandLine(), "The directory for " + chart + " does not exist.");
+        for (Path file : Arrays.asList(chart, tables)) {
+            if (file != null && !Files.isDirectory(file.toAbsolutePath().resolveSibling("."))) {
+                throw new ParameterException(spec.commandLine(), "The directory for " + file + " does not exist.");
+            }
         }
         try {
             return Workloads.select(names);

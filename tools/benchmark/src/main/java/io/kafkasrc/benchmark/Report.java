@@ -42,8 +42,17 @@ final class Report {
                 + table(List.of("Workload", "Figure", "kafkasrc", "Apache", "Ratio", "Must", "Goal", "Verdict"), other);
     }
 
+    /** One line for each of a workload's figures, to be read while the others still run. */
+    static List<String> lines(Comparison result) {
+        return result.workload().targets().stream()
+                .map(target -> otherRow(result, target))
+                .filter(row -> !(row.get(2) + row.get(3)).isEmpty())
+                .map(row -> "| " + String.join(" | ", row) + " |")
+                .toList();
+    }
+
     /** The median advantage, and its range over the rounds. */
-    static String ratio(Comparison result, Figure figure) {
+    private static String ratio(Comparison result, Figure figure) {
         List<Double> rounds = result.advantages(figure);
         String median = times(result.advantage(figure));
         return rounds.size() < 2
@@ -55,7 +64,7 @@ final class Report {
         return Double.isFinite(value) ? number(value) + " " + figure.unit() : "";
     }
 
-    static String times(double ratio) {
+    private static String times(double ratio) {
         return Double.isFinite(ratio) ? number(ratio) + "x" : "";
     }
 
@@ -63,7 +72,7 @@ final class Report {
         return List.of(
                 result.workload().name(),
                 number(result.ourMedian(Figure.THROUGHPUT)),
-                number(result.apacheMedian(Figure.THROUGHPUT)) + setting(result),
+                number(result.apacheMedian(Figure.THROUGHPUT)) + setting(result, Figure.THROUGHPUT),
                 ratio(result, Figure.THROUGHPUT),
                 times(target.must()),
                 times(target.goal()),
@@ -80,7 +89,7 @@ final class Report {
                 result.workload().name(),
                 figure.label(),
                 amount(result.ourMedian(figure), figure),
-                apache.isEmpty() ? "" : apache + setting(result),
+                apache.isEmpty() ? "" : apache + setting(result, figure),
                 limited ? "" : ratio(result, figure),
                 limited ? "at most " + number(target.limit()) : times(target.must()),
                 times(target.goal()),
@@ -91,8 +100,8 @@ final class Report {
         return target.verdict(result.ourMedian(target.figure()), result.advantage(target.figure()));
     }
 
-    private static String setting(Comparison result) {
-        return result.setting() == Contender.APACHE_TUNED ? " (tuned)" : "";
+    private static String setting(Comparison result, Figure figure) {
+        return result.setting(figure) == Contender.APACHE_TUNED ? " (tuned)" : "";
     }
 
     private static String number(double value) {

@@ -17,7 +17,9 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Optional;
 import java.util.TreeMap;
+import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 
 /** Takes workloads through their trials, and tells how far it has come. One that fails does not stop the others. */
@@ -28,7 +30,14 @@ final class Runner {
     private final @Nullable Path keep;
     private final PrintWriter progress;
     private final Stopwatch elapsed = new Stopwatch();
+    private final List<Comparison> results = new ArrayList<>();
+    private @Nullable Stage stage;
     private int started;
+
+    /** Hears of the results so far. */
+    interface Listener {
+        void update(List<Comparison> results) throws IOException;
+    }
 
     Runner(TrialLauncher launcher, int rounds, @Nullable Contender only, @Nullable Path keep) {
         this.launcher = launcher;
@@ -38,50 +47,80 @@ final class Runner {
         progress = launcher.progress();
     }
 
-    /** The results of the workloads that did not fail, in the given order. Those with the same data run together. */
-    List<Comparison> run(List<Workload> workloads) throws IOException {
-        List<Comparison> results = new ArrayList<>();
-        var byStage = workloads.stream()
+    /**
+     * The results of the workloads that did not fail, in the given order. Those with the same data run together, and
+     * those with the same route on one cluster.
+     */
+    List<Comparison> run(List<Workload> workloads, Listener listener) throws IOException {
+        var byData = workloads.stream()
+                .sorted(Comparator.comparing(Workload::route))
                 .collect(groupingBy(
                         workload -> List.of(workload.dataset().topics(), workload.route()),
                         LinkedHashMap::new,
                         toList()));
-        for (List<Workload> sharing : byStage.values()) {
-            Workload first = sharing.get(0);
-            say("Starting Kafka and writing the data of " + first.name());
-            try (Stage stage = new Stage(first.route(), keep)) {
-                stage.load(launcher.settings().effort().sized(first.dataset()));
+        try {
+            for (List<Workload> sharing : byData.values()) {
+                Optional<Stage> loaded = load(sharing.get(0));
                 for (Workload workload : sharing) {
                     say("[%d/%d] %s: %s"
                             .formatted(++started, workloads.size(), workload.name(), workload.description()));
-                    try {
-                        results.add(compare(stage, workload));
-                    } catch (Exception e) {
-                        say("  FAILED. " + e.getMessage());
-                    }
+                    loaded.flatMap(ready -> attempt(() -> compare(ready, workload)))
+                            .ifPresent(result -> {
+                                Report.lines(result).forEach(line -> say("  " + line));
+                                results.add(result);
+                            });
+                    results.sort(Comparator.comparing(result -> workloads.indexOf(result.workload())));
+                    listener.update(results);
                 }
             }
+        } finally {
+            closeStage();
         }
-        results.sort(Comparator.comparing(result -> workloads.indexOf(result.workload())));
         return results;
     }
 
-    private Comparison compare(Stage stage, Workload workload) throws Exception {
+    private Optional<Stage> load(Workload workload) {
+        say("Writing the data of " + workload.name());
+        return attempt(() -> {
+            if (stage == null || !stage.canServe(workload.route())) {
+                closeStage();
+                stage = new Stage(workload.route(), keep);
+            }
+            stage.load(launcher.settings().effort().sized(workload.dataset()));
+            return stage;
+        });
+    }
+
+    private void closeStage() {
+        if (stage != null) {
+            stage.close();
+            stage = null;
+        }
+    }
+
+    private <T> Optional<T> attempt(Callable<T> work) {
+        try {
+            return Optional.of(work.call());
+        } catch (Exception e) {
+            say("  FAILED. " + e);
+            return Optional.empty();
+        }
+    }
+
+    private Comparison compare(Stage loaded, Workload workload) throws Exception {
         Comparison.Trials trials = (contender, checksum) -> {
-            Outcome outcome = launcher.run(stage, workload, contender, checksum);
+            Outcome outcome = launcher.run(loaded, workload, contender, checksum);
             say("  %-14s %s".formatted(contender.label(), describe(outcome)));
             return outcome;
         };
-        if (workload.name().equals(Workloads.SOAK)) {
-            return Comparison.alone(workload, only == null ? Contender.OURS : only, 1, trials);
-        }
-        if (only != null) {
-            return Comparison.alone(workload, only, rounds, trials);
+        if (only != null || workload.rivals().isEmpty()) {
+            int times = workload.name().equals(Workloads.SOAK) ? 1 : rounds;
+            return Comparison.alone(workload, only == null ? Contender.OURS : only, times, trials);
         }
         Comparison result = launcher.settings().effort() == Effort.SMOKE
                 ? Comparison.checked(workload, trials)
                 : Comparison.alternate(workload, rounds, trials);
-        say("  equal checksums; " + workload.mainFigure().label() + " " + Report.ratio(result, workload.mainFigure()));
+        say("  equal checksums");
         return result;
     }
 

@@ -4,6 +4,8 @@ import io.kafkasrc.benchmark.data.Dataset;
 import io.kafkasrc.benchmark.data.LogWriter;
 import io.kafkasrc.benchmark.workload.Route;
 import io.kafkasrc.broker.EmbeddedKafka;
+import io.kafkasrc.broker.Node;
+import io.kafkasrc.broker.Patience;
 import io.kafkasrc.broker.SchemaRegistryStandIn;
 import io.kafkasrc.broker.Topics;
 import java.io.File;
@@ -11,9 +13,12 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.flink.util.FileUtils;
@@ -21,18 +26,23 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.jspecify.annotations.Nullable;
 
-/** A Kafka cluster that holds one dataset and its sample. */
+/** A Kafka cluster that holds one dataset and its sample at a time. */
 final class Stage implements AutoCloseable {
     private static final File SHARED_MEMORY = new File("/dev/shm");
     private static final long NEEDED_BYTES = 3L << 30;
 
     private static final long LINKED_BYTES = 1 << 20;
 
+    /** Deleting more partitions than this takes longer than starting another cluster. */
+    private static final int MOST_PARTITIONS_DELETED = 100;
+
     private final Route route;
     private final @Nullable Path keep;
     private final EmbeddedKafka kafka;
     private final SchemaRegistryStandIn registry;
     private final Path scratch;
+    private final Set<String> topics = new HashSet<>();
+    private int partitions;
 
     /** With {@code keep}, log files stay in that directory, and a later run takes them from there. */
     Stage(Route route, @Nullable Path keep) throws IOException {
@@ -48,6 +58,7 @@ final class Stage implements AutoCloseable {
                 .config("log.segment.bytes", String.valueOf(16 << 20))
                 .config("log.index.size.max.bytes", String.valueOf(64 << 10))
                 .config("log.cleaner.backoff.ms", "600000")
+                .config("log.segment.delete.delay.ms", "200")
                 .start();
         registry = SchemaRegistryStandIn.start();
         // Inside the cluster's directory, which is removed however this JVM ends.
@@ -57,12 +68,22 @@ final class Stage implements AutoCloseable {
         }
     }
 
+    /** Whether the next dataset, which is reached by this route, can be loaded here. */
+    boolean canServe(Route next) {
+        return route == next
+                && partitions <= MOST_PARTITIONS_DELETED
+                && kafka.brokers().stream().allMatch(Node::isRunning);
+    }
+
+    /** Replaces the dataset before. */
     void load(Dataset dataset) throws IOException {
         Supplier<String> schema = dataset.payload().registrySchema();
         if (schema != null) {
             registry.register(schema.get());
         }
         try (Admin admin = Admin.create(Map.of("bootstrap.servers", kafka.bootstrapServers()))) {
+            unload(admin);
+            partitions = dataset.partitions() * dataset.topicCount();
             create(dataset, new Topics(admin));
             if (!dataset.topics().containsAll(dataset.sample().topics())) {
                 create(dataset.sample(), new Topics(admin));
@@ -92,29 +113,41 @@ final class Stage implements AutoCloseable {
         kafka.close();
     }
 
-    private void create(Dataset dataset, Topics topics) throws IOException {
-        LogWriter writer = new LogWriter(dataset);
+    /** Waits for the files to go, so that neither their memory nor their removal touches the next trial. */
+    private void unload(Admin admin) {
+        topics.forEach(new Topics(admin)::delete);
+        Patience.await(
+                "the files of " + topics + " to be removed",
+                () -> kafka.brokers().stream()
+                        .flatMap(broker ->
+                                Arrays.stream(broker.dataDirectory().toFile().list()))
+                        .noneMatch(file -> topics.stream().anyMatch(file::startsWith)));
+        topics.clear();
+    }
+
+    /** The topics of a dataset are alike, so they share their large files. */
+    private void create(Dataset dataset, Topics creator) throws IOException {
+        Path store = keep == null ? newScratchDirectory() : keep;
+        Path files = written(store.resolve(dataset.topics().get(0)), dataset);
         for (String topic : dataset.topics()) {
-            Path kept = keep == null ? null : keptFiles(keep.resolve(topic), dataset, writer);
             Map<Integer, List<Integer>> brokers = new HashMap<>();
             for (int partition = 0; partition < dataset.partitions(); partition++) {
                 int broker = partition % route.brokers();
                 brokers.put(partition, List.of(broker));
-                Path directory = kafka.broker(broker).dataDirectory().resolve(topic + "-" + partition);
-                if (kept == null) {
-                    writer.write(partition, directory);
-                } else {
-                    link(kept.resolve(String.valueOf(partition)), directory);
-                }
+                link(
+                        files.resolve(String.valueOf(partition)),
+                        kafka.broker(broker).dataDirectory().resolve(topic + "-" + partition));
             }
-            topics.create(new NewTopic(topic, brokers));
+            topics.add(topic);
+            creator.create(new NewTopic(topic, brokers));
         }
     }
 
-    private static Path keptFiles(Path directory, Dataset dataset, LogWriter writer) throws IOException {
+    private static Path written(Path directory, Dataset dataset) throws IOException {
         Path complete = directory.resolve("complete");
         if (!Files.exists(complete)) {
             FileUtils.deleteDirectory(directory.toFile());
+            LogWriter writer = new LogWriter(dataset);
             for (int partition = 0; partition < dataset.partitions(); partition++) {
                 writer.write(partition, directory.resolve(String.valueOf(partition)));
             }

@@ -37,6 +37,41 @@ class ComparisonTest {
     }
 
     @Test
+    void eachFigureIsJudgedAgainstTheSettingThatIsBetterAtIt() throws Exception {
+        Map<Contender, Map<Figure, Double>> figures = Map.of(
+                OURS, Map.of(Figure.LATENCY_P50, 0.5, Figure.LATENCY_P99, 8.0),
+                APACHE, Map.of(Figure.LATENCY_P50, 2.0, Figure.LATENCY_P99, 6.0),
+                APACHE_TUNED, Map.of(Figure.LATENCY_P50, 1.0, Figure.LATENCY_P99, 9.0));
+
+        Comparison result = Comparison.alternate(workload("latency"), 2, (contender, checksum) -> {
+            order.add(contender);
+            return new Outcome(figures.get(contender), new Checksum(5, 1));
+        });
+
+        assertThat(order).containsExactly(APACHE, OURS, APACHE_TUNED, OURS, APACHE, APACHE_TUNED);
+        assertThat(Report.lines(result))
+                .containsExactly(
+                        "| latency | latency, p50 | 0.5 ms | 1 ms (tuned) | 2x (2 to 2) | 1x |  | met |",
+                        "| latency | latency, p99 | 8 ms | 6 ms | 0.75x (0.75 to 0.75) | 1x |  | MISSED |");
+    }
+
+    @Test
+    void workloadThatLeavesOutASettingJudgesNothingAgainstApache() {
+        assertThat(Workloads.select(List.of()))
+                .filteredOn(workload -> workload.rivals().size() < 2)
+                .isNotEmpty()
+                .flatMap(Workload::targets)
+                .allMatch(target -> Double.isNaN(target.must()));
+    }
+
+    @Test
+    void chartOfAWholeRunShowsOnlyTheHeadline() throws Exception {
+        String chart = Chart.of(List.of(compare("lz4", 1, 2.0, 12.0, 3.0), compare("skewed", 1, 2.0, 9.0, 3.0)));
+
+        assertThat(chart).contains("lz4", ">4.0×<", ">12.00<", ">3.00<").doesNotContain("one partition");
+    }
+
+    @Test
     void limitIsJudgedOnOurValueAlone() throws Exception {
         assertThat(row(compare("allocation", 1, 300.0, 0.5, 300.0))).endsWith("| at most 1 | | met |");
         assertThat(row(compare("allocation", 1, 300.0, 16.0, 300.0))).endsWith("| at most 1 | | MISSED |");

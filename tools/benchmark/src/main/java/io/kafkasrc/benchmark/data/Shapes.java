@@ -17,11 +17,13 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -32,6 +34,13 @@ public final class Shapes {
 
     /** The same, with a title in other scripts. */
     public static final Shape FOREIGN_EVENTS = events("foreign", random -> Text.foreignWords(random, 5));
+
+    /** The events, with the names that Java fields have. */
+    public static final Shape CAMEL_CASE_EVENTS = new Shape(
+            "camel",
+            EVENTS.columns().stream()
+                    .map(column -> new Column(camelCase(column.name()), column.type(), column.value()))
+                    .toList());
 
     /** An order with a row in a row, an array of rows, an array of strings and a map. */
     public static final Shape ORDERS = shape(
@@ -100,6 +109,12 @@ public final class Shapes {
                 amount("price"),
                 new Column("score", DOUBLE(), random -> random.nextInt(1_000, 1_000_000) / 1e6),
                 new Column("logged_in", BOOLEAN(), Random::nextBoolean));
+    }
+
+    private static String camelCase(String name) {
+        return Pattern.compile("_(.)")
+                .matcher(name)
+                .replaceAll(match -> match.group(1).toUpperCase(Locale.ROOT));
     }
 
     private static Shape shape(String name, Column... columns) {

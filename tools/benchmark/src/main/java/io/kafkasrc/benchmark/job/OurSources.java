@@ -3,6 +3,7 @@ package io.kafkasrc.benchmark.job;
 import io.kafkasrc.KafkaSource;
 import io.kafkasrc.KafkaSourceBuilder;
 import io.kafkasrc.KafkaSources;
+import io.kafkasrc.api.KafkaDeserializationSchema;
 import io.kafkasrc.api.KafkaRecordDeserializationSchema;
 import io.kafkasrc.api.OffsetsInitializer;
 import io.kafkasrc.api.RecordDecoder;
@@ -44,6 +45,10 @@ final class OurSources {
         return of(read, KafkaRecordDeserializationSchema.valueOnly(StringDeserializer.class));
     }
 
+    static Source<String, ?, ?> legacySchema(Read read) {
+        return of(read, KafkaRecordDeserializationSchema.of(new LegacySchema()));
+    }
+
     static Source<String, ?, ?> recordDecoder(Read read) {
         return of(read, new TextDecoder());
     }
@@ -74,6 +79,23 @@ final class OurSources {
         @Override
         public String apply(ConsumerRecord<String, String> record) {
             return record.value();
+        }
+    }
+
+    private record LegacySchema() implements KafkaDeserializationSchema<String> {
+        @Override
+        public String deserialize(ConsumerRecord<byte[], byte[]> record) {
+            return new String(record.value(), StandardCharsets.UTF_8);
+        }
+
+        @Override
+        public boolean isEndOfStream(String next) {
+            return false;
+        }
+
+        @Override
+        public TypeInformation<String> getProducedType() {
+            return Types.STRING;
         }
     }
 

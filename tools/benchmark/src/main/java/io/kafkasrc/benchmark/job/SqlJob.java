@@ -2,6 +2,7 @@ package io.kafkasrc.benchmark.job;
 
 import io.kafkasrc.benchmark.data.Dataset;
 import io.kafkasrc.benchmark.data.Shape;
+import java.util.Map;
 import java.util.function.Function;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.table.api.Schema;
@@ -17,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param format the value format
  * @param query makes the query's text
  * @param metadata whether the table has the metadata columns {@code part}, {@code pos} and {@code written_at}
- * @param pushDown whether ours is told to push down, which is its default only for a bounded read
+ * @param ourOptions table options that only our connector gets
  * @param key the primary key, which makes this an upsert table
  */
 public record SqlJob(
@@ -25,18 +26,24 @@ public record SqlJob(
         String format,
         Function<Dataset, String> query,
         boolean metadata,
-        boolean pushDown,
+        Map<String, String> ourOptions,
         @Nullable String key)
         implements Job {
 
     /** Selects all columns. */
     public static SqlJob of(Shape shape, String format) {
-        return new SqlJob(shape, format, dataset -> "SELECT * FROM t", false, false, null);
+        return new SqlJob(shape, format, dataset -> "SELECT * FROM t", false, Map.of(), null);
     }
 
     /** Selects some columns, with push-down on. */
     public SqlJob select(String columns) {
-        return new SqlJob(shape, format, dataset -> "SELECT " + columns + " FROM t", metadata, true, key);
+        return new SqlJob(
+                shape,
+                format,
+                dataset -> "SELECT " + columns + " FROM t",
+                metadata,
+                Map.of("scan.push-down", "on"),
+                key);
     }
 
     /** Filters, with the metadata columns at hand. */
@@ -46,16 +53,21 @@ public record SqlJob(
                 format,
                 dataset -> query.apply(dataset) + " WHERE " + condition.apply(dataset),
                 true,
-                pushDown,
+                ourOptions,
                 key);
     }
 
+    /** Reads as for a format that has no fast decoder. */
+    public SqlJob withStockFormat() {
+        return new SqlJob(shape, format, query, metadata, Map.of("scan.fast-decoders", "false"), key);
+    }
+
     public SqlJob withMetadata() {
-        return new SqlJob(shape, format, query, true, pushDown, key);
+        return new SqlJob(shape, format, query, true, ourOptions, key);
     }
 
     public SqlJob upsertBy(String column) {
-        return new SqlJob(shape, format, query, metadata, pushDown, column);
+        return new SqlJob(shape, format, query, metadata, ourOptions, column);
     }
 
     @Override
@@ -90,8 +102,8 @@ public record SqlJob(
         if (read.dataset().payload().registrySchema() != null) {
             table.option("value." + format + ".url", read.registryUrl());
         }
-        if (pushDown && read.isOurs()) {
-            table.option("scan.push-down", "on");
+        if (read.isOurs()) {
+            ourOptions.forEach(table::option);
         }
         return table.build();
     }

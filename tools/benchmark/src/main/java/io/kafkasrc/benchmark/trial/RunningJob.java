@@ -1,6 +1,7 @@
 package io.kafkasrc.benchmark.trial;
 
 import io.kafkasrc.benchmark.job.Probe;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -8,6 +9,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.api.common.JobStatus;
+import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.flink.runtime.executiongraph.AccessExecutionGraph;
 import org.apache.flink.runtime.jobmaster.JobResult;
 import org.apache.flink.runtime.minicluster.MiniCluster;
@@ -63,6 +65,12 @@ final class RunningJob implements AutoCloseable {
         Stopwatch taken = new Stopwatch();
         cluster.triggerCheckpoint(id).join();
         return taken.millis();
+    }
+
+    /** Takes a savepoint under a directory, and returns its location. */
+    String savepoint(Path directory) {
+        return cluster.triggerSavepoint(id, directory.toUri().toString(), false, SavepointFormatType.CANONICAL)
+                .join();
     }
 
     @Override

@@ -9,7 +9,6 @@ import org.apache.flink.runtime.jobgraph.JobGraph;
 
 /** What start, checkpoint and discovery cost on one of the dataset's topics, and on all of them. */
 public final class Scale {
-    private static final Duration ONLY_ON_REQUEST = Duration.ofDays(1);
     private static final int CHECKPOINTS = 5;
 
     private Scale() {}
@@ -18,8 +17,8 @@ public final class Scale {
 
     public static Map<Figure, Double> run(Trial trial) {
         Dataset all = trial.dataset();
-        // Thrown away. Warming up on the larger size keeps a cold first run from flattering the growth.
-        costs(trial, all, Duration.ofMillis(1));
+        // Thrown away. Warming up on thousands of partitions keeps a cold first run from flattering the growth.
+        costs(trial, all.times(all.topicCount() / 2), Duration.ofMillis(1));
         Duration rounds =
                 Duration.ofSeconds(Math.max(1, trial.effort().measure().toSeconds()));
         Costs small = costs(trial, all.times(1), rounds);
@@ -39,7 +38,7 @@ public final class Scale {
     private static Costs costs(Trial trial, Dataset dataset, Duration rounds) {
         // With one discovery a second, CPU per second is CPU per discovery.
         Read read = trial.read(Read.Extent.ENDLESS).of(dataset).with("partition.discovery.interval.ms", "1000");
-        JobGraph plan = trial.plan(trial.job(), read, ONLY_ON_REQUEST);
+        JobGraph plan = trial.plan(trial.job(), read, Trial.ONLY_ON_REQUEST);
         Stopwatch starting = new Stopwatch();
         try (RunningJob job = trial.start(plan, 1)) {
             job.awaitCount(dataset.committedRecords() * dataset.topicCount());

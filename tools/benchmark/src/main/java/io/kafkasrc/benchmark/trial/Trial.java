@@ -18,6 +18,9 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 
 /** One connector on one workload, in a JVM and a Flink cluster of its own. */
 public final class Trial {
+    /** The interval of a job that takes no checkpoint by itself. */
+    static final Duration ONLY_ON_REQUEST = Duration.ofDays(1);
+
     private static final Duration CHECKPOINT_INTERVAL = Duration.ofMillis(500);
     private static final int SLOTS = 2;
 

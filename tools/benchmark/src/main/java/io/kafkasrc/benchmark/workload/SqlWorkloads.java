@@ -84,15 +84,26 @@ final class SqlWorkloads {
 
     static List<Workload> shapes() {
         return List.of(
-                sql("json-metadata", "JSON with three metadata columns", EVENTS, EVENT_JSON.withMetadata()),
-                json("json-numbers", "JSON of decimals, doubles and times", Shapes.TRADES, 220),
-                json("json-long-strings", "JSON with 4 KB of text", Shapes.ARTICLES, 4_100),
-                sql(
-                        "json-wide-sparse",
-                        "JSON with 20 of 200 columns present",
-                        Payloads.sparseJson(),
-                        SqlJob.of(Shapes.WIDE, "json")),
-                sql("csv", "CSV of 16 fields", Payloads.eventCsv(), SqlJob.of(Shapes.EVENTS, "csv")));
+                        sql("json-metadata", "JSON with three metadata columns", EVENTS, EVENT_JSON.withMetadata()),
+                        json("json-numbers", "JSON of decimals, doubles and times", Shapes.TRADES, 220),
+                        json("json-long-strings", "JSON with 4 KB of text", Shapes.ARTICLES, 4_100),
+                        sql(
+                                "json-wide-sparse",
+                                "JSON with 20 of 200 columns present",
+                                Payloads.sparseJson(),
+                                SqlJob.of(Shapes.WIDE, "json")),
+                        sql("csv", "CSV of 16 fields", Payloads.eventCsv(), SqlJob.of(Shapes.EVENTS, "csv")))
+                .stream()
+                .map(workload -> workload.expecting(Target.noWorse(Figure.THROUGHPUT), HALF_THE_CPU, FAST_PATH))
+                .toList();
+    }
+
+    static Workload stockFormat() {
+        return sql(
+                "stock-format",
+                "the same CSV, with the fast decoders off",
+                Payloads.eventCsv(),
+                SqlJob.of(Shapes.EVENTS, "csv").withStockFormat());
     }
 
     /** How many records of each partition a filter keeps. */

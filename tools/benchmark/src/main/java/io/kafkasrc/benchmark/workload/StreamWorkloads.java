@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.kafkasrc.benchmark.data.Dataset;
 import io.kafkasrc.benchmark.data.Payload;
 import io.kafkasrc.benchmark.data.Payloads;
+import io.kafkasrc.benchmark.data.Shapes;
 import io.kafkasrc.benchmark.job.Job;
 import io.kafkasrc.benchmark.job.Reader;
 import io.kafkasrc.benchmark.job.Readers;
@@ -28,7 +29,7 @@ final class StreamWorkloads {
 
     static List<Workload> headline() {
         return List.of(
-                strings("strings", "100-byte strings, 8 partitions, 16 KB batches", STRINGS)
+                strings("strings", "DataStream, 100-byte strings, 8 partitions", STRINGS)
                         .expecting(faster(2.5, 4), Target.better(Figure.CPU_PER_RECORD, 2)),
                 strings("lz4", "the same, lz4", STRINGS.compressed("lz4")).expecting(faster(2.2, 3.5)),
                 strings("partitions-1000", "the same, 1,000 partitions", STRINGS.partitions(1_000))
@@ -62,6 +63,9 @@ final class StreamWorkloads {
         Dataset keyed = Dataset.of(Payloads.keyedStrings(), 16_000_000);
         return List.of(
                 reading("record-decoder", "a RecordDecoder", STRINGS, Readers.recordDecoder()),
+                reading("flink-schema", "a DeserializationSchema", STRINGS, Readers.flinkSchema()),
+                reading("legacy-schema", "a KafkaDeserializationSchema", STRINGS, Readers.legacySchema()),
+                reading("rewritten", "a value.deserializer of bytes", STRINGS, Readers.rewritten()),
                 reading("kafka-deserializer", "Kafka's StringDeserializer", STRINGS, Readers.kafkaDeserializer()),
                 reading(
                         "consumer-record",
@@ -70,6 +74,11 @@ final class StreamWorkloads {
                         Readers.records(Types.STRING, record -> new String(record.value(), UTF_8))),
                 reading("entries", "KafkaSources.kafka, keys and values", keyed, Readers.entries()),
                 reading("projection", "KafkaSources.kafka with a projection", keyed, Readers.projection()),
+                Workload.of(
+                        "json-objects",
+                        "JSON of 16 fields into Java records",
+                        Dataset.of(Payloads.json(Shapes.CAMEL_CASE_EVENTS, 442), 4_000_000),
+                        StreamJob.of(Readers.events())),
                 Workload.of("watermarks", "strings with watermarks", STRINGS, STRING_JOB.withWatermarks()),
                 Workload.of("keyed-count", "strings, then a running count per key", STRINGS, keyedCount()));
     }

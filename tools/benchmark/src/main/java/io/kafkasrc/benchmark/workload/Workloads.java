@@ -8,9 +8,12 @@ import static io.kafkasrc.benchmark.workload.Target.noWorse;
 import static io.kafkasrc.benchmark.workload.Target.shown;
 
 import io.kafkasrc.benchmark.data.Dataset;
+import io.kafkasrc.benchmark.data.Payloads;
+import io.kafkasrc.benchmark.job.Contender;
 import io.kafkasrc.benchmark.job.Readers;
 import io.kafkasrc.benchmark.job.StreamJob;
 import io.kafkasrc.benchmark.trial.Backfill;
+import io.kafkasrc.benchmark.trial.Commands;
 import io.kafkasrc.benchmark.trial.Figure;
 import io.kafkasrc.benchmark.trial.FullLoad;
 import io.kafkasrc.benchmark.trial.Latency;
@@ -20,16 +23,19 @@ import io.kafkasrc.benchmark.trial.Timings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 
 /** All workloads, in groups. */
 public final class Workloads {
-    /** Runs only when named, and only on our connector. */
+    /** Runs only when named, and only once. */
     public static final String SOAK = "soak";
 
     /** Ten times the partitions: linear cost gives 10 and quadratic 100. The margin is for noise. */
     private static final double LINEAR = 15;
 
     private static final Dataset FEW = Dataset.of(TEXT, 1_200);
+    private static final Dataset TEN_THOUSAND_PARTITIONS =
+            Dataset.of(TEXT, 1_000).oneRecordPerBatch().partitions(1_000).times(10);
 
     /** Workloads that can be chosen together by this name. */
     public record Group(String name, List<Workload> workloads) {}
@@ -47,6 +53,8 @@ public final class Workloads {
                 new Group("interfaces", StreamWorkloads.interfaces()),
                 new Group("datastream-shapes", StreamWorkloads.shapes()),
                 new Group("sql-shapes", SqlWorkloads.shapes()),
+                new Group("sql-fallback", List.of(SqlWorkloads.stockFormat())),
+                new Group("command-line", commands()),
                 new Group("long", List.of(soak())));
     }
 
@@ -88,7 +96,7 @@ public final class Workloads {
                                 "fetching and walking, with nothing emitted",
                                 STRINGS,
                                 StreamJob.of(Readers.silent()))
-                        .expecting(atMost(Figure.ALLOCATION, 1), shown(Figure.THROUGHPUT)),
+                        .expecting(atMost(Figure.ALLOCATION, 1), noWorse(Figure.THROUGHPUT)),
                 Workload.of(
                                 "backfill",
                                 "windows over partitions of uneven density",
@@ -102,13 +110,15 @@ public final class Workloads {
                 scale(),
                 Workload.of("small-input", "a bounded job over 1,200 records", FEW.partitions(4), STRING_JOB)
                         .measuring(Timings::bounded, noWorse(Figure.DURATION)),
+                Workload.of("large-input", "a bounded job over 64 M records, 7 GB", STRINGS.times(4), STRING_JOB)
+                        .measuring(Timings::bounded, noWorse(Figure.DURATION)),
                 Workload.of("start-up", "the first job of a cold JVM", FEW.partitions(4), STRING_JOB)
                         .measuring(Timings::startUp, noWorse(Figure.FIRST_RECORD)));
     }
 
     private static Workload scale() {
-        Dataset oneRecordEach = Dataset.of(TEXT, 1_000).oneRecordPerBatch().partitions(1_000);
-        return Workload.of("scale", "1,000 and 10,000 partitions", oneRecordEach.times(10), STRING_JOB)
+        return Workload.of("scale", "1,000 and 10,000 partitions", TEN_THOUSAND_PARTITIONS, STRING_JOB)
+                .against(Contender.APACHE)
                 .measuring(
                         Scale::run,
                         shown(Figure.START_LARGE),
@@ -122,8 +132,26 @@ public final class Workloads {
                         atMost(Figure.DISCOVERY_GROWTH, LINEAR));
     }
 
+    private static List<Workload> commands() {
+        Target[] times = Commands.FIGURES.stream().map(Target::shown).toArray(Target[]::new);
+        return Stream.of(
+                        Workload.of(
+                                "commands-small",
+                                "tools/kafkasrc on 4 partitions of JSON, and a savepoint without other state",
+                                Dataset.of(Payloads.eventJson(), 2_400).partitions(4),
+                                STRING_JOB),
+                        Workload.of(
+                                "commands-large",
+                                "tools/kafkasrc on 10,000 partitions, and a savepoint of 250 MB",
+                                TEN_THOUSAND_PARTITIONS,
+                                Commands.jobWithState(250_000)))
+                .map(workload -> workload.against().measuring(Commands::run, times))
+                .toList();
+    }
+
     private static Workload soak() {
         return Workload.of(SOAK, "one long job at 200,000 records/s; runs only when named", FEW, STRING_JOB)
+                .against()
                 .measuring(
                         Soak::run,
                         atMost(Figure.HEAP_GROWTH, 5),
