@@ -14,7 +14,6 @@ import io.kafkasrc.api.OnMissingTopic;
 import io.kafkasrc.api.OnTopicReplaced;
 import io.kafkasrc.api.RecordDecoder;
 import io.kafkasrc.api.ScanFilter;
-import io.kafkasrc.api.StandardSubscriber;
 import io.kafkasrc.config.ClientFiles;
 import io.kafkasrc.config.ClientProperties;
 import io.kafkasrc.config.ClientSettings;
@@ -30,7 +29,6 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.apache.flink.api.common.serialization.DeserializationSchema;
 import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.configuration.MemorySize;
@@ -84,8 +82,7 @@ public final class KafkaSourceBuilder<T> {
 
     /** Reads every partition of these topics. One that is listed twice is read once. */
     public KafkaSourceBuilder<T> setTopics(List<String> topics) {
-        return subscribe(
-                new Subscription.Topics(topics.stream().map(String::strip).collect(Collectors.toSet())));
+        return subscribe(new Subscription.Topics(Set.copyOf(topics)));
     }
 
     /** As {@link #setTopics(List)}. */
@@ -105,14 +102,8 @@ public final class KafkaSourceBuilder<T> {
 
     /** Reads the partitions that {@code subscriber} returns. */
     public KafkaSourceBuilder<T> setKafkaSubscriber(KafkaSubscriber subscriber) {
-        if (subscriber instanceof StandardSubscriber.Topics topics) {
-            return setTopics(topics.names());
-        } else if (subscriber instanceof StandardSubscriber.Matching matching) {
-            return setTopicPattern(matching.pattern());
-        } else if (subscriber instanceof StandardSubscriber.Partitions fixed) {
-            return setPartitions(fixed.partitions());
-        }
-        return subscribe(new Subscription.Custom(requireNonNull(subscriber, "the subscriber is null")));
+        requireNonNull(subscriber, "the subscriber is null");
+        return subscribe(subscriber instanceof Subscription standard ? standard : new Subscription.Custom(subscriber));
     }
 
     private KafkaSourceBuilder<T> subscribe(Subscription chosen) {

@@ -6,10 +6,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 
@@ -23,7 +28,7 @@ class ArchitectureTest {
 
     /** Each package, and the others that it may use. The root wires everything together. */
     private static final String ARROWS = """
-            api        offsets serde state
+            api        config offsets serde state
             offsets    api
             serde      api
             config     api offsets
@@ -61,6 +66,31 @@ class ArchitectureTest {
                 .toList();
 
         assertThat(forbidden).isEmpty();
+    }
+
+    @Test
+    void everyPublicTypeThatUsersImportIsInTheManual() throws IOException {
+        String manual = Files.readString(Path.of("../docs/datastream.md"));
+        List<String> listed = Pattern.compile("`([A-Z]\\w+)`")
+                .matcher(manual.substring(manual.indexOf("## Imports"), manual.indexOf("Every other package")))
+                .results()
+                .map(name -> name.group(1))
+                .toList();
+
+        assertThat(CLASSES)
+                .filteredOn(type -> isForUsers(type.getPackageName()) && type.isTopLevelClass())
+                .filteredOn(type -> type.getModifiers().contains(JavaModifier.PUBLIC))
+                .map(JavaClass::getSimpleName)
+                .containsExactlyInAnyOrderElementsOf(listed);
+    }
+
+    @Test
+    void everyOtherPackageSaysThatItIsInternal() {
+        assertThat(CLASSES.stream().map(JavaClass::getPackageName).distinct())
+                .filteredOn(name -> !isForUsers(name))
+                .allSatisfy(name -> assertThat(Path.of("src/main/java", name.replace('.', '/'), "package-info.java"))
+                        .content()
+                        .contains("* Internal. "));
     }
 
     @Test
@@ -110,6 +140,10 @@ class ArchitectureTest {
                                         .matches(
                                                 "java\\.(net|nio\\.(file|channels)|util\\.concurrent)|org\\.apache\\.kafka\\.clients\\.admin")))
                 .check(CLASSES);
+    }
+
+    private static boolean isForUsers(String packageName) {
+        return packageName.equals(ROOT) || packageName.equals(ROOT + ".api");
     }
 
     private static String part(JavaClass type) {

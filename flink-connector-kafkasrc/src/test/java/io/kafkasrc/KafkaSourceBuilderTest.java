@@ -52,6 +52,8 @@ class KafkaSourceBuilderTest {
                 Arguments.of("list of topics is empty", withoutTopics().setTopics()),
                 Arguments.of("'a,b' is not a topic name", withoutTopics().setTopics("a,b")),
                 Arguments.of("'' is not a topic name", withoutTopics().setTopics(" ")),
+                Arguments.of("'..' is not a topic name", withoutTopics().setTopics("..")),
+                Arguments.of("is not a topic name", withoutTopics().setTopics("a".repeat(250))),
                 Arguments.of("set of partitions is empty", withoutTopics().setPartitions(Set.of())),
                 Arguments.of("no -1 in 'a'", withoutTopics().setPartitions(Set.of(new TopicPartition("a", -1)))),
                 Arguments.of("setValueOnlyDeserializer", KafkaSource.builder().setTopics("clicks")),

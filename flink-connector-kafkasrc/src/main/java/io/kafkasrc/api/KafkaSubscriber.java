@@ -1,5 +1,6 @@
 package io.kafkasrc.api;
 
+import io.kafkasrc.config.Subscription;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Set;
@@ -19,16 +20,16 @@ public interface KafkaSubscriber extends Serializable {
 
     /** Every partition of these topics. */
     static KafkaSubscriber getTopicListSubscriber(List<String> topics) {
-        return new StandardSubscriber.Topics(List.copyOf(topics));
+        return new Subscription.Topics(Set.copyOf(topics));
     }
 
     /** Every partition of the topics whose whole name matches. */
     static KafkaSubscriber getTopicPatternSubscriber(Pattern pattern) {
-        return new StandardSubscriber.Matching(pattern);
+        return new Subscription.Matching(pattern);
     }
 
     /** Exactly these partitions. */
     static KafkaSubscriber getPartitionSetSubscriber(Set<TopicPartition> partitions) {
-        return new StandardSubscriber.Partitions(Set.copyOf(partitions));
+        return new Subscription.Partitions(partitions);
     }
 }

@@ -1,4 +1,7 @@
-/** Pure code that turns fetched bytes into record views: CRC, transactions, decompression and the walk over records. */
+/**
+ * Internal. Pure code that turns fetched bytes into record views: CRC, transactions, decompression and the walk over
+ * records.
+ */
 @NullMarked
 package io.kafkasrc.batch;
 

@@ -1,4 +1,4 @@
-/** Asks a Kafka cluster about its topics and offsets. */
+/** Internal. Asks a Kafka cluster about its topics and offsets. */
 @NullMarked
 package io.kafkasrc.cluster;
 

@@ -56,7 +56,7 @@ public final class ClientProperties implements Serializable {
     }
 
     /** The settings, if they depend on no file and no config provider. Key stores are not looked for. */
-    public Optional<ClientSettings> withoutFiles() {
+    Optional<ClientSettings> withoutFiles() {
         return files.any() || given.values().stream().anyMatch(ConfigProviders::hasVariable)
                 ? Optional.empty()
                 : Optional.of(new ClientSettings(ClientFiles.NONE.merge(given), false));
@@ -78,7 +78,7 @@ public final class ClientProperties implements Serializable {
     }
 
     /** The names that were given directly and are not Kafka's own, which only a plug-in can make use of. */
-    public List<String> foreignNames() {
+    List<String> foreignNames() {
         return given.keySet().stream()
                 .filter(name -> !PropertyNames.isKnown(name) && !name.startsWith(ConfigProviders.NAMES))
                 .sorted()

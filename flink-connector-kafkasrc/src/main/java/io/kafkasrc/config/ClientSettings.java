@@ -1,9 +1,7 @@
 package io.kafkasrc.config;
 
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
@@ -11,18 +9,14 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import org.apache.flink.util.ExceptionUtils;
 import org.apache.kafka.clients.admin.AdminClientConfig;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.OffsetResetStrategy;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.IsolationLevel;
-import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.config.AbstractConfig;
 import org.apache.kafka.common.config.SaslConfigs;
 import org.apache.kafka.common.config.SslConfigs;
-import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.jspecify.annotations.Nullable;
 
@@ -42,8 +36,6 @@ public final class ClientSettings {
 
     /** Apache's SQL jar moves kafka-clients under this package, so its users' settings name classes there. */
     static final String RELOCATION = "org.apache.flink.kafka.shaded.";
-
-    private static final int MAX_CAUSES = 20;
 
     private final Map<String, Object> values = new HashMap<>(DEFAULTS);
     private final Credentials credentials;
@@ -86,35 +78,12 @@ public final class ClientSettings {
 
     /** What {@code failure} and its root cause say, as a sentence with any of these settings' secrets blanked out. */
     public String explain(Throwable failure) {
-        List<String> messages = new ArrayList<>();
-        for (Throwable cause = failure; cause != null && messages.size() < MAX_CAUSES; cause = cause.getCause()) {
-            String message = cause.getMessage();
-            // Kafka wraps a failure many times over, in words that add nothing or repeat it.
-            boolean wrapper = cause.getCause() != null
-                    && (message == null || message.startsWith("Failed to create new") || message.contains("Exception"));
-            if (!wrapper) {
-                messages.add(
-                        message == null ? cause.toString() : message.strip().replaceFirst("\\.$", ""));
-            }
-        }
-        Stream<String> ends =
-                messages.size() > 2 ? Stream.of(messages.get(0), messages.get(messages.size() - 1)) : messages.stream();
-        return credentials.redact(ends.distinct().collect(Collectors.joining(": ")), values) + ".";
+        return new Secrets(values, credentials.login()).explain(failure);
     }
 
     /** {@code failure}, or a stand-in of the same kind if a broker or a plug-in has put a secret into it. */
     public Throwable withoutSecrets(Throwable failure) {
-        StringBuilder messages = new StringBuilder();
-        ExceptionUtils.findThrowable(failure, cause -> {
-            messages.append(cause.getMessage()).append('\n');
-            return false;
-        });
-        if (credentials.redact(messages.toString(), values).contentEquals(messages)) {
-            return failure;
-        }
-        return failure instanceof AuthenticationException
-                ? new AuthenticationException(explain(failure))
-                : new KafkaException(explain(failure));
+        return new Secrets(values, credentials.login()).removeFrom(failure);
     }
 
     /** One property as a truth value. */
@@ -162,8 +131,8 @@ public final class ClientSettings {
                 get(ConsumerConfig.ISOLATION_LEVEL_CONFIG).orElse("").toUpperCase(Locale.ROOT));
     }
 
-    /** Every property, for plug-ins such as deserializers that have keys of their own. */
-    public Map<String, Object> asMap() {
+    /** A copy of every property. */
+    Map<String, Object> asMap() {
         return new HashMap<>(values);
     }
 

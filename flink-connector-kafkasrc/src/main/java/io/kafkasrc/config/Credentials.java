@@ -2,14 +2,11 @@ package io.kafkasrc.config;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.regex.Pattern;
 import org.apache.kafka.common.config.SaslConfigs;
 import org.apache.kafka.common.config.SslConfigs;
 import org.apache.kafka.common.config.types.Password;
@@ -22,10 +19,6 @@ import org.jspecify.annotations.Nullable;
  * @param digests by setting, the content of each file that Kafka reads only when a client is built
  */
 record Credentials(@Nullable Login login, Map<String, UUID> digests) {
-    private static final Pattern SECRET_NAME = Pattern.compile("(?i)pass|secret|token$|key$|credential|user\\.info");
-
-    /** A shorter text turns up in messages by chance. */
-    private static final int MIN_SECRET_LENGTH = 4;
 
     private static final Map<String, String> MECHANISM_BY_MODULE = Map.of(
             "org.apache.kafka.common.security.plain.PlainLoginModule", "PLAIN",
@@ -104,22 +97,6 @@ record Credentials(@Nullable Login login, Map<String, UUID> digests) {
 
     Optional<String> loginText() {
         return Optional.ofNullable(login).map(Login::text);
-    }
-
-    /** Blanks out the secrets of the login and of {@code properties}. */
-    String redact(String text, Map<String, Object> properties) {
-        List<Map.Entry<String, ?>> named = new ArrayList<>(properties.entrySet());
-        if (login != null) {
-            named.addAll(login.options().entrySet());
-        }
-        return named.stream()
-                .filter(entry -> PropertyNames.isKnown(entry.getKey())
-                        ? PropertyNames.maybeSecret(entry.getKey())
-                        : SECRET_NAME.matcher(entry.getKey()).find())
-                .map(entry -> entry.getValue().toString().strip())
-                .filter(secret -> secret.length() >= MIN_SECRET_LENGTH && !secret.matches("true|false"))
-                .sorted(Comparator.comparingInt(String::length).reversed())
-                .reduce(text, (redacted, secret) -> redacted.replace(secret, Password.HIDDEN));
     }
 
     @Override

@@ -17,14 +17,14 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Reads small files on this machine. An error names the setting, the path and the machine, and quotes no content. */
-final class LocalFiles {
+public final class LocalFiles {
     private static final int MAX_TEXT_MEBIBYTES = 1;
     private static final int MAX_STORE_MEBIBYTES = 16;
 
     private LocalFiles() {}
 
     /** The text of a UTF-8 file, without a byte order mark, carriage returns or spaces at the ends of its lines. */
-    static String text(String setting, Path file) {
+    public static String text(String setting, Path file) {
         try {
             return UTF_8.newDecoder()
                     .decode(ByteBuffer.wrap(read(setting, file, MAX_TEXT_MEBIBYTES)))
@@ -84,7 +84,7 @@ final class LocalFiles {
 
     private static String reason(IOException failure) {
         if (failure instanceof NoSuchFileException) {
-            return "it does not exist. The JobManager and every TaskManager need it";
+            return "it does not exist. In a job, the JobManager and every TaskManager need it";
         }
         if (failure instanceof AccessDeniedException) {
             return "the user " + System.getProperty("user.name") + " may not read it";

@@ -12,7 +12,7 @@ import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.config.ConfigDef;
 
 /** The properties that Kafka's clients and this connector define, and the names that are slips for them. */
-final class PropertyNames {
+public final class PropertyNames {
     /** Three edits would already turn a plug-in's {@code ssl.keystore.file} into {@code ssl.keystore.type}. */
     private static final int MAX_EDITS = 2;
 
@@ -47,7 +47,7 @@ final class PropertyNames {
     }
 
     /** Whether the value could be a secret. Nothing tells which of a plug-in's values are. */
-    static boolean maybeSecret(String name) {
+    public static boolean maybeSecret(String name) {
         return definition(name).map(key -> key.type == ConfigDef.Type.PASSWORD).orElse(true);
     }
 

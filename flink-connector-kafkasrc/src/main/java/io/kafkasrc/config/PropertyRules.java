@@ -9,7 +9,7 @@ import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigException;
 
 /** Checks Kafka properties, and reads the connector's own keys among them. */
-public final class PropertyRules {
+final class PropertyRules {
     private static final Duration DEFAULT_DISCOVERY_INTERVAL = Duration.ofSeconds(30);
     private static final long MIN_METADATA_AGE_MILLIS = 100;
 
@@ -81,7 +81,7 @@ public final class PropertyRules {
     }
 
     /** How often to look for new partitions when the user set no interval on the builder; zero for never. */
-    public static Duration discoveryInterval(ClientSettings settings) {
+    static Duration discoveryInterval(ClientSettings settings) {
         return settings.get(ClientSettings.DISCOVERY_INTERVAL)
                 .map(millis -> Math.max(0, Long.parseLong(millis)))
                 // To Kafka, an age of zero means "always", not "never".
@@ -92,7 +92,7 @@ public final class PropertyRules {
     }
 
     /** When the properties ask for commits. */
-    public static SourceSettings.Commits commits(ClientSettings settings) {
+    static SourceSettings.Commits commits(ClientSettings settings) {
         boolean hasGroup = settings.groupId().isPresent();
         for (String key : List.of(ClientSettings.COMMIT_ON_CHECKPOINT, ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG)) {
             if (settings.flag(key, false) && !hasGroup) {

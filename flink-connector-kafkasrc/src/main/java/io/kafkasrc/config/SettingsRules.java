@@ -4,17 +4,14 @@ import io.kafkasrc.api.OffsetsInitializer;
 import io.kafkasrc.api.OnBadRecord;
 import io.kafkasrc.offsets.StandardOffsets;
 import java.time.Duration;
-import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.apache.flink.api.connector.source.Boundedness;
-import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /** Refuses settings that contradict each other, before a job is submitted. */
-public final class SettingsRules {
-    private static final Pattern TOPIC_NAME = Pattern.compile("[a-zA-Z0-9._-]{1,249}");
+final class SettingsRules {
+
     private static final Pattern ADDRESS = Pattern.compile("(?:[\\w.%-]+://)?\\[?[\\w.%:-]+]?:(\\d{1,5})");
 
     /** Below this a reader could not hold one ordinary fetch while it asks for the next. */
@@ -23,7 +20,7 @@ public final class SettingsRules {
     private SettingsRules() {}
 
     /** Throws an {@link IllegalArgumentException} that names the first wrong setting. The client's may be unknown yet. */
-    public static void check(SourceSettings settings, @Nullable ClientSettings client) {
+    static void check(SourceSettings settings, @Nullable ClientSettings client) {
         if (client != null) {
             checkAddresses(client.bootstrapServers());
         }
@@ -71,12 +68,12 @@ public final class SettingsRules {
                             "Partitions are numbered from 0, so there is no " + partition.partition() + " in '"
                                     + partition.topic() + "'."));
         }
-        namedTopics(subscription).forEach(SettingsRules::checkTopicName);
+        subscription.namedTopics().forEach(SettingsRules::checkTopicName);
     }
 
     private static void checkTopicName(String name) {
         require(
-                TOPIC_NAME.matcher(name).matches() && !name.equals(".") && !name.equals(".."),
+                TopicNames.isLegal(name),
                 "'" + name + "' is not a topic name: Kafka allows up to 249 letters, digits, '.', '_' and '-'."
                         + " Give several topics one by one (in SQL, with ';' between them), and a regular expression as the topic pattern.");
     }
@@ -132,17 +129,10 @@ public final class SettingsRules {
         }
     }
 
-    private static Set<String> namedTopics(Subscription subscription) {
-        if (subscription instanceof Subscription.Partitions fixed) {
-            return fixed.partitions().stream().map(TopicPartition::topic).collect(Collectors.toSet());
-        }
-        return subscription instanceof Subscription.Topics topics ? topics.names() : Set.of();
-    }
-
     private static boolean names(Subscription subscription, String topic) {
         return subscription instanceof Subscription.Matching matching
                 ? matching.pattern().matcher(topic).matches()
-                : namedTopics(subscription).contains(topic);
+                : subscription.namedTopics().contains(topic);
     }
 
     private static void requirePositive(@Nullable Long value, String name) {

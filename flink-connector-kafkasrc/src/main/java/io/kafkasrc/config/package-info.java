@@ -1,4 +1,4 @@
-/** The source's settings as immutable, validated values that keep secrets out of their text. */
+/** Internal. The source's settings as immutable, validated values that keep secrets out of their text. */
 @NullMarked
 package io.kafkasrc.config;
 

@@ -1,4 +1,4 @@
-/** The coordinator of a source: asks the cluster, has the plan made, and tells the readers. */
+/** Internal. The coordinator of a source: asks the cluster, has the plan made, and tells the readers. */
 @NullMarked
 package io.kafkasrc.enumerator;
 

@@ -1,7 +1,5 @@
 package io.kafkasrc.lineage;
 
-import static java.util.stream.Collectors.joining;
-
 import io.kafkasrc.config.SourceSettings;
 import io.kafkasrc.config.Subscription;
 import java.util.List;
@@ -11,7 +9,6 @@ import org.apache.flink.streaming.api.lineage.DatasetConfigFacet;
 import org.apache.flink.streaming.api.lineage.LineageDataset;
 import org.apache.flink.streaming.api.lineage.LineageDatasetFacet;
 import org.apache.flink.streaming.api.lineage.SourceLineageVertex;
-import org.apache.kafka.common.TopicPartition;
 
 /**
  * One dataset, with the name and namespace that Apache's connector gives it. Listeners send lineage to other systems,
@@ -33,24 +30,13 @@ public record SourceLineage(Boundedness boundedness, List<LineageDataset> datase
     }
 
     private static Facet facet(Subscription subscription) {
-        if (subscription instanceof Subscription.Topics topics) {
-            return new Facet("topics", String.join(",", topics.names()));
-        }
-        if (subscription instanceof Subscription.Partitions fixed) {
-            return new Facet(
-                    "topics",
-                    fixed.partitions().stream()
-                            .map(TopicPartition::topic)
-                            .distinct()
-                            .sorted()
-                            .collect(joining(",")));
-        }
         if (subscription instanceof Subscription.Matching matching) {
             return new Facet("topic-pattern", matching.pattern().pattern());
         }
-        return new Facet(
-                "subscriber",
-                ((Subscription.Custom) subscription).subscriber().getClass().getName());
+        if (subscription instanceof Subscription.Custom custom) {
+            return new Facet("subscriber", custom.subscriber().getClass().getName());
+        }
+        return new Facet("topics", String.join(",", subscription.namedTopics()));
     }
 
     private record Dataset(String name, String namespace, Map<String, LineageDatasetFacet> facets)

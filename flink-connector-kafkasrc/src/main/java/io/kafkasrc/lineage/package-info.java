@@ -1,4 +1,4 @@
-/** Describes a source to Flink's lineage listeners. */
+/** Internal. Describes a source to Flink's lineage listeners. */
 @NullMarked
 package io.kafkasrc.lineage;
 

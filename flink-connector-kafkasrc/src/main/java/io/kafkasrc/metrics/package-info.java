@@ -1,4 +1,4 @@
-/** The names of the source's metrics, and their registration with Flink. */
+/** Internal. The names of the source's metrics, and their registration with Flink. */
 @NullMarked
 package io.kafkasrc.metrics;
 

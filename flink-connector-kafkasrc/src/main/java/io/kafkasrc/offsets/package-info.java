@@ -1,4 +1,4 @@
-/** The built-in start and stop positions, as values that the enumerator can inspect. */
+/** Internal. The built-in start and stop positions, as values that the enumerator can inspect. */
 @NullMarked
 package io.kafkasrc.offsets;
 

@@ -1,4 +1,4 @@
-/** Pure functions that decide what to read and which reader reads it. */
+/** Internal. Pure functions that decide what to read and which reader reads it. */
 @NullMarked
 package io.kafkasrc.plan;
 

@@ -1,4 +1,7 @@
-/** The task thread: takes fetched slices, decodes and emits their records, and keeps positions, event time and commits. */
+/**
+ * Internal. The task thread: takes fetched slices, decodes and emits their records, and keeps positions, event time and
+ * commits.
+ */
 @NullMarked
 package io.kafkasrc.reader;
 

@@ -1,4 +1,4 @@
-/** Bridges Kafka's deserializers to Flink's class loading and type system. */
+/** Internal. Bridges Kafka's deserializers to Flink's class loading and type system. */
 @NullMarked
 package io.kafkasrc.serde;
 

@@ -1,4 +1,4 @@
-/** What the enumerator and the readers keep in checkpoints and say to each other. */
+/** Internal. What the enumerator and the readers keep in checkpoints and say to each other. */
 @NullMarked
 package io.kafkasrc.state;
 

@@ -1,4 +1,4 @@
-/** The SQL connectors: their factories, and the table sources that the planner works on. */
+/** Internal. The SQL connectors: their factories, and the table sources that the planner works on. */
 @NullMarked
 package io.kafkasrc.table;
 

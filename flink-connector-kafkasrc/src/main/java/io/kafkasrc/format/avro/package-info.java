@@ -1,4 +1,4 @@
-/** The fast decoder for the {@code avro} and {@code avro-confluent} formats. */
+/** Internal. The fast decoder for the {@code avro} and {@code avro-confluent} formats. */
 @NullMarked
 package io.kafkasrc.format.avro;
 

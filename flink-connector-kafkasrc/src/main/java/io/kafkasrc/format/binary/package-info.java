@@ -1,4 +1,4 @@
-/** Builds Flink's binary rows from decoded values: what the fast decoders share. */
+/** Internal. Builds Flink's binary rows from decoded values: what the fast decoders share. */
 @NullMarked
 package io.kafkasrc.format.binary;
 

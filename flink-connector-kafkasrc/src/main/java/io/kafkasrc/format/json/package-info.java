@@ -1,4 +1,4 @@
-/** Fast decoders for the {@code json} and {@code debezium-json} formats. */
+/** Internal. Fast decoders for the {@code json} and {@code debezium-json} formats. */
 @NullMarked
 package io.kafkasrc.format.json;
 

@@ -1,4 +1,4 @@
-/** The fast decoder for the {@code raw} format. */
+/** Internal. The fast decoder for the {@code raw} format. */
 @NullMarked
 package io.kafkasrc.format.raw;
 

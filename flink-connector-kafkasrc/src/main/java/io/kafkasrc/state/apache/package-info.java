@@ -1,4 +1,4 @@
-/** Reads the state bytes and the negative offsets of Apache's Kafka connector. */
+/** Internal. Reads the state bytes and the negative offsets of Apache's Kafka connector. */
 @NullMarked
 package io.kafkasrc.state.apache;
 

@@ -1,4 +1,4 @@
-/** Reads a table's options, refuses wrong ones by name, and hands the rest to the builder. */
+/** Internal. Reads a table's options, refuses wrong ones by name, and hands the rest to the builder. */
 @NullMarked
 package io.kafkasrc.table.options;
 

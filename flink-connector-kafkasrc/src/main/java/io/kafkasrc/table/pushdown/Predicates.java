@@ -7,6 +7,7 @@ import static org.apache.flink.table.types.logical.LogicalTypeRoot.INTEGER;
 import static org.apache.flink.table.types.logical.LogicalTypeRoot.TIMESTAMP_WITHOUT_TIME_ZONE;
 import static org.apache.flink.table.types.logical.LogicalTypeRoot.TIMESTAMP_WITH_LOCAL_TIME_ZONE;
 
+import io.kafkasrc.config.TopicNames;
 import io.kafkasrc.table.rows.Metadata;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -21,7 +22,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.apache.flink.table.catalog.ResolvedSchema;
 import org.apache.flink.table.expressions.CallExpression;
@@ -36,8 +36,6 @@ import org.apache.flink.table.types.logical.VarCharType;
 
 /** Finds the {@link Bounds} of a query's predicates. Whatever it does not understand leaves nothing out. */
 public final class Predicates {
-    private static final int MAX_TOPIC_LENGTH = 249;
-    private static final Pattern TOPIC_NAME = Pattern.compile("[\\w.-]+");
 
     /** A range of partitions is spelled out, up to this many. */
     private static final int MAX_LISTED_PARTITIONS = 1_000;
@@ -116,7 +114,7 @@ public final class Predicates {
         boolean holdsAnyLong = type.is(BIGINT)
                 || (type instanceof DecimalType decimal && decimal.getPrecision() - decimal.getScale() >= 19);
         return switch (metadata) {
-            case TOPIC -> type instanceof VarCharType text && text.getLength() >= MAX_TOPIC_LENGTH;
+            case TOPIC -> type instanceof VarCharType text && text.getLength() >= TopicNames.MAX_LENGTH;
             case PARTITION -> holdsAnyLong || type.is(INTEGER);
             case OFFSET -> holdsAnyLong;
             case TIMESTAMP -> type.isAnyOf(TIMESTAMP_WITH_LOCAL_TIME_ZONE, TIMESTAMP_WITHOUT_TIME_ZONE, DATE);
@@ -126,7 +124,7 @@ public final class Predicates {
 
     private static Optional<Choice<String>> topics(Comparison comparison, ValueLiteralExpression literal) {
         return literal.getValueAs(String.class)
-                .filter(TOPIC_NAME.asMatchPredicate())
+                .filter(TopicNames::isLegal)
                 .filter(name -> comparison == Comparison.EQUAL || comparison == Comparison.NOT_EQUAL)
                 .map(name -> new Choice<>(comparison == Comparison.NOT_EQUAL, Set.of(name)));
     }

@@ -1,4 +1,4 @@
-/** Makes a table's rows from the key, value and metadata of records. */
+/** Internal. Makes a table's rows from the key, value and metadata of records. */
 @NullMarked
 package io.kafkasrc.table.rows;
 
