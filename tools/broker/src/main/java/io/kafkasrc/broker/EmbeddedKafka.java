@@ -93,7 +93,7 @@ public final class EmbeddedKafka implements AutoCloseable {
     /** Describes a cluster. */
     public static final class Builder {
         private final Set<Listener> listeners = EnumSet.of(Listener.PLAINTEXT);
-        private final Map<String, String> passwords = new HashMap<>(Map.of(USER, PASSWORD));
+
         private final Map<String, String> config = new HashMap<>();
         private final List<IntFunction<Map<String, String>>> configByBroker = new ArrayList<>();
         private final List<String> systemProperties = new ArrayList<>();
@@ -116,12 +116,6 @@ public final class EmbeddedKafka implements AutoCloseable {
         /** Adds listeners beside {@link Listener#PLAINTEXT}. */
         public Builder listeners(Listener... more) {
             listeners.addAll(List.of(more));
-            return this;
-        }
-
-        /** Adds a user for the mechanism PLAIN. SCRAM users are added through Kafka's {@code Admin}. */
-        public Builder user(String name, String password) {
-            passwords.put(name, password);
             return this;
         }
 
@@ -167,7 +161,7 @@ public final class EmbeddedKafka implements AutoCloseable {
                 Path directory = Files.createTempDirectory(parent, "kafkasrc-kafka-");
                 KeyStores stores =
                         listeners.stream().anyMatch(Listener::usesTls) ? KeyStores.generate(directory) : null;
-                EmbeddedKafka kafka = new EmbeddedKafka(directory, new Security(stores, Map.copyOf(passwords)));
+                EmbeddedKafka kafka = new EmbeddedKafka(directory, new Security(stores, Map.of(USER, PASSWORD)));
                 try {
                     startNodes(kafka);
                     return kafka;

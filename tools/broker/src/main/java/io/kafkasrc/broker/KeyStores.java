@@ -45,7 +45,7 @@ public record KeyStores(Path keyStore, Path trustStore) {
     }
 
     /** The Kafka properties that trust the key. */
-    public Map<String, String> trustProperties() {
+    Map<String, String> trustProperties() {
         return properties("truststore", trustStore);
     }
 

@@ -20,7 +20,7 @@ public enum Listener {
     }
 
     /** The value of {@code security.protocol}. */
-    public String protocol() {
+    String protocol() {
         return protocol;
     }
 

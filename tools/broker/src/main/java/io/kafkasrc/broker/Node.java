@@ -1,9 +1,11 @@
 package io.kafkasrc.broker;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.RandomAccessFile;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,6 +17,7 @@ import java.util.Properties;
 import java.util.function.BooleanSupplier;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AdminClientConfig;
+import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /** One JVM of an {@link EmbeddedKafka}. It keeps its ports and its data when it is stopped and started again. */
@@ -72,10 +75,13 @@ public final class Node {
         return directory.resolve(DATA_DIRECTORY);
     }
 
-    /** Changes a broker setting, from the next {@link #start()} on. */
-    public Node configure(String name, String value) {
-        config.put(name, value);
-        return this;
+    /** Changes one byte of {@code text} where a partition's first segment holds it uncompressed, as a bad disk would. */
+    public void damage(TopicPartition partition, String text) throws IOException {
+        Path segment = dataDirectory().resolve(partition + "/00000000000000000000.log");
+        try (RandomAccessFile file = new RandomAccessFile(segment.toFile(), "rw")) {
+            file.seek(Files.readString(segment, ISO_8859_1).indexOf(text));
+            file.write(text.charAt(0) ^ 1);
+        }
     }
 
     public boolean isRunning() {
@@ -121,7 +127,7 @@ public final class Node {
     }
 
     /** The warnings and errors that the node has logged. */
-    public String log() {
+    private String log() {
         try {
             return new String(Files.readAllBytes(logFile()), UTF_8);
         } catch (IOException e) {

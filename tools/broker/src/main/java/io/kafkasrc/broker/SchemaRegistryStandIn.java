@@ -22,6 +22,7 @@ public final class SchemaRegistryStandIn implements AutoCloseable {
 
     private final CopyOnWriteArrayList<String> schemas = new CopyOnWriteArrayList<>();
     private final List<String> requests = new CopyOnWriteArrayList<>();
+    private final List<String> logins = new CopyOnWriteArrayList<>();
     private final HttpServer server;
 
     private SchemaRegistryStandIn() throws IOException {
@@ -54,6 +55,11 @@ public final class SchemaRegistryStandIn implements AutoCloseable {
         return List.copyOf(requests);
     }
 
+    /** The {@code Authorization} headers so far. None is checked. */
+    public List<String> logins() {
+        return List.copyOf(logins);
+    }
+
     @Override
     public void close() {
         server.stop(0);
@@ -63,6 +69,7 @@ public final class SchemaRegistryStandIn implements AutoCloseable {
         String request =
                 exchange.getRequestMethod() + " " + exchange.getRequestURI().getPath();
         requests.add(request);
+        logins.addAll(exchange.getRequestHeaders().getOrDefault("Authorization", List.of()));
         Matcher get = GET_SCHEMA.matcher(request);
         if (get.matches()) {
             int id = Integer.parseInt(get.group(1));

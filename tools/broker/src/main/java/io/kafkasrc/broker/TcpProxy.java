@@ -24,7 +24,7 @@ public final class TcpProxy implements AutoCloseable {
     private final int targetPort;
     private final Set<Connection> connections = ConcurrentHashMap.newKeySet();
     private final AtomicLong bytesToClients = new AtomicLong();
-    private final AtomicLong bytesFromClients = new AtomicLong();
+
     private volatile long oneWayNanos;
     private volatile boolean stalled;
     private volatile boolean refusing;
@@ -79,16 +79,8 @@ public final class TcpProxy implements AutoCloseable {
         refusing = false;
     }
 
-    public int openConnections() {
-        return connections.size();
-    }
-
     public long bytesToClients() {
         return bytesToClients.get();
-    }
-
-    public long bytesFromClients() {
-        return bytesFromClients.get();
     }
 
     @Override
@@ -154,8 +146,8 @@ public final class TcpProxy implements AutoCloseable {
                     return;
                 }
                 target.connect(Loopback.socketAddress(targetPort));
-                relay(client, target, bytesFromClients);
-                relay(target, client, bytesToClients);
+                relay(client, target);
+                relay(target, client);
             } catch (IOException e) {
                 close();
             }
@@ -168,11 +160,11 @@ public final class TcpProxy implements AutoCloseable {
             threads.forEach(Thread::interrupt);
         }
 
-        private void relay(Socket from, Socket to, AtomicLong counter) throws IOException {
+        private void relay(Socket from, Socket to) throws IOException {
             to.setTcpNoDelay(true);
             BlockingQueue<Chunk> chunks = new ArrayBlockingQueue<>(CHUNKS_IN_FLIGHT);
             spawn(() -> read(from, chunks));
-            spawn(() -> write(chunks, to, counter));
+            spawn(() -> write(chunks, to));
         }
 
         private void spawn(Relay relay) {
@@ -196,8 +188,7 @@ public final class TcpProxy implements AutoCloseable {
             } while (length > 0);
         }
 
-        private void write(BlockingQueue<Chunk> chunks, Socket to, AtomicLong counter)
-                throws IOException, InterruptedException {
+        private void write(BlockingQueue<Chunk> chunks, Socket to) throws IOException, InterruptedException {
             Chunk chunk;
             do {
                 chunk = chunks.take();
@@ -205,7 +196,9 @@ public final class TcpProxy implements AutoCloseable {
                 while (stalled) {
                     Thread.sleep(STALL_CHECK_MILLIS);
                 }
-                counter.addAndGet(chunk.bytes.length);
+                if (to.equals(client)) {
+                    bytesToClients.addAndGet(chunk.bytes.length);
+                }
                 to.getOutputStream().write(chunk.bytes);
             } while (chunk.bytes.length > 0);
             close();

@@ -60,7 +60,13 @@ public final class Topics {
                 .collect(toMap(Map.Entry::getKey, end -> end.getValue().offset()));
     }
 
-    public int partitionCount(String topic) {
+    /** The next offset to read in each partition that {@code group} has a commit for. */
+    public Map<TopicPartition, Long> committedOffsets(String group) {
+        return result(admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata()).entrySet().stream()
+                .collect(toMap(Map.Entry::getKey, commit -> commit.getValue().offset()));
+    }
+
+    private int partitionCount(String topic) {
         return result(admin.describeTopics(List.of(topic))
                         .topicNameValues()
                         .values()

@@ -2,11 +2,13 @@ package io.kafkasrc.cli;
 
 import io.kafkasrc.config.ClientFiles;
 import io.kafkasrc.config.ClientProperties;
+import io.kafkasrc.table.options.Options;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -81,16 +83,8 @@ public class ClusterOptions {
         if (!isGiven()) {
             throw new CommandException("This needs a cluster. Give --bootstrap-servers, or a file that names them.");
         }
-        ClientFiles files = ClientFiles.NONE;
-        if (propertiesFile != null) {
-            files = files.withPropertiesFile(absolute(propertiesFile));
-        }
-        if (propertiesDir != null) {
-            files = files.withPropertiesDir(absolute(propertiesDir), propertiesDirKeys);
-        }
-        if (jaasFile != null) {
-            files = files.withJaasFile(absolute(jaasFile));
-        }
+        ClientFiles files = new ClientFiles(
+                absolute(propertiesFile), absolute(propertiesDir), propertiesDirKeys, absolute(jaasFile));
         Map<String, String> all = givenProperties();
         all.putAll(more);
         return new ClientProperties(all, files, null);
@@ -99,19 +93,14 @@ public class ClusterOptions {
     /** The same, as options of a {@code kafkasrc} table. */
     public Map<String, String> tableOptions() {
         Map<String, String> options = new LinkedHashMap<>();
-        givenProperties().forEach((name, value) -> options.put("properties." + name, value));
-        if (propertiesFile != null) {
-            options.put("properties-file", absolute(propertiesFile));
-        }
-        if (propertiesDir != null) {
-            options.put("properties-dir", absolute(propertiesDir));
-        }
-        if (!propertiesDirKeys.isEmpty()) {
-            options.put("properties-dir.keys", String.join(";", propertiesDirKeys));
-        }
-        if (jaasFile != null) {
-            options.put("jaas-file", absolute(jaasFile));
-        }
+        givenProperties().forEach((name, value) -> options.put(Options.PROPERTIES_PREFIX + name, value));
+        options.put(Options.PROPERTIES_FILE.key(), absolute(propertiesFile));
+        options.put(Options.PROPERTIES_DIR.key(), absolute(propertiesDir));
+        options.put(
+                Options.PROPERTIES_DIR_KEYS.key(),
+                propertiesDirKeys.isEmpty() ? null : String.join(";", propertiesDirKeys));
+        options.put(Options.JAAS_FILE.key(), absolute(jaasFile));
+        options.values().removeIf(Objects::isNull);
         return options;
     }
 
@@ -124,7 +113,7 @@ public class ClusterOptions {
     }
 
     /** The connector would resolve a relative path against Flink's configuration directory. */
-    private static String absolute(Path path) {
-        return path.toAbsolutePath().toString();
+    private static @Nullable String absolute(@Nullable Path path) {
+        return path == null ? null : path.toAbsolutePath().toString();
     }
 }

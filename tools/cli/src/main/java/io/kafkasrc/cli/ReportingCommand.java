@@ -15,8 +15,11 @@ import picocli.CommandLine.Spec;
 /** A command whose result goes to standard output, as text or JSON, and whose progress goes to standard error. */
 @Command(sortOptions = false, sortSynopsis = false, abbreviateSynopsis = true, footerHeading = "%nExamples:%n")
 public abstract class ReportingCommand implements Callable<Integer> {
+    /** Splits an option's list, with or without spaces beside the commas. */
+    public static final String COMMAS = "\\s*,\\s*";
+
     /** The exit code for {@link Report#foundProblem}. */
-    public static final int FOUND_PROBLEM = 3;
+    private static final int FOUND_PROBLEM = 3;
 
     @Option(names = "--json", order = 1000, description = "Print the result as JSON.")
     boolean json;

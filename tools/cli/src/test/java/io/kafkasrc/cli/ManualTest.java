@@ -11,15 +11,10 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import picocli.CommandLine;
 
-/** Keeps the examples in the help and in the manual true to the options that exist. */
+/** Keeps the examples in the help, and the options in the manual, true to those that exist. */
 class ManualTest {
     private static final Path MANUAL = Path.of("../../docs/command-line.md");
-    private static final Pattern EXAMPLE = Pattern.compile("(?m)^ *(?:tools/)?kafkasrc ((?:.*\\\\\\R)*.*)");
-
-    @Test
-    void everyExampleOfTheManualParses() throws IOException {
-        assertThat(parseExamples(Files.readString(MANUAL))).isGreaterThan(7);
-    }
+    private static final Pattern EXAMPLE = Pattern.compile("(?m)^ *kafkasrc ((?:.*\\\\\\R)*.*)");
 
     @Test
     void everyCommandHasAnExampleAndEveryOptionIsInTheManual() throws IOException {

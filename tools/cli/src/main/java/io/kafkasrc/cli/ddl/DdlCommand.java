@@ -9,6 +9,8 @@ import io.kafkasrc.cli.Connection;
 import io.kafkasrc.cli.Progress;
 import io.kafkasrc.cli.Report;
 import io.kafkasrc.cli.ReportingCommand;
+import io.kafkasrc.config.PropertyNames;
+import io.kafkasrc.table.options.Options;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -18,9 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
-import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.config.ConfigDef;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -148,10 +148,9 @@ public final class DdlCommand extends ReportingCommand {
         Map<String, String> options = new LinkedHashMap<>();
         options.put("connector", "kafkasrc");
         options.put("topic", topic);
-        Map<String, ConfigDef.ConfigKey> known = ConsumerConfig.configDef().configKeys();
         cluster.tableOptions().forEach((option, value) -> {
-            ConfigDef.ConfigKey property = known.get(option.replaceFirst("^properties\\.", ""));
-            if (option.startsWith("properties.") && (property == null || property.type == ConfigDef.Type.PASSWORD)) {
+            if (option.startsWith(Options.PROPERTIES_PREFIX)
+                    && PropertyNames.maybeSecret(option.substring(Options.PROPERTIES_PREFIX.length()))) {
                 notes.add("'" + option + "' may be a secret and was left out. Give it through 'properties-file'.");
             } else {
                 options.put(option, value);

@@ -5,12 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.kafkasrc.cli.CommandException;
+import io.kafkasrc.config.LocalFiles;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Base64;
@@ -54,7 +54,9 @@ record SchemaRegistry(URI url, @Nullable Path loginFile) {
                             URI.create(url.toString().replaceFirst("/$", "") + "/schemas/ids/" + id))
                     .timeout(TIMEOUT);
             if (loginFile != null) {
-                byte[] login = Files.readString(loginFile).strip().getBytes(UTF_8);
+                byte[] login = LocalFiles.text("--schema-registry-login", loginFile)
+                        .strip()
+                        .getBytes(UTF_8);
                 request.header("Authorization", "Basic " + Base64.getEncoder().encodeToString(login));
             }
             HttpResponse<String> response = HttpClient.newBuilder()

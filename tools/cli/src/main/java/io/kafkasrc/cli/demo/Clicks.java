@@ -1,7 +1,5 @@
 package io.kafkasrc.cli.demo;
 
-import static io.kafkasrc.broker.Topics.result;
-
 import io.kafkasrc.broker.Topics;
 import java.time.Instant;
 import java.time.LocalDateTime;
@@ -16,12 +14,10 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
-import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.StringSerializer;
 
 /** The demo's topic. It is written on a simulated clock, and keeps its own count of what each minute got. */
@@ -76,11 +72,7 @@ final class Clicks implements AutoCloseable {
 
     /** Whether a completed checkpoint holds every partition, each read to its end. The source's commits tell. */
     boolean areCheckpointed() {
-        Map<TopicPartition, Long> committed =
-                result(admin.listConsumerGroupOffsets(GROUP).partitionsToOffsetAndMetadata()).entrySet().stream()
-                        .collect(Collectors.toMap(
-                                Map.Entry::getKey, commit -> commit.getValue().offset()));
-        return committed.equals(topics.endOffsets(TOPIC));
+        return topics.committedOffsets(GROUP).equals(topics.endOffsets(TOPIC));
     }
 
     /** By the start of the minute, in UTC. */

@@ -33,7 +33,12 @@ import picocli.CommandLine.Option;
             "  kafkasrc doctor --properties-file kafka.properties --topic clicks --group etl"
         })
 public final class DoctorCommand extends ReportingCommand {
-    @Option(names = "--topic", split = ",", paramLabel = "NAME", description = "The topics to fetch from.")
+    @Option(
+            names = "--topic",
+            split = ReportingCommand.COMMAS,
+            splitSynopsisLabel = ",",
+            paramLabel = "NAME",
+            description = "The topics to fetch from.")
     Set<String> topics = new TreeSet<>();
 
     @Option(

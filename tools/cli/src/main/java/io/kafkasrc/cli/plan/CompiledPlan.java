@@ -90,7 +90,8 @@ final class CompiledPlan {
             return;
         }
         options.put(CONNECTOR, after);
-        PlannedTable planned = new PlannedTable(name, options, use.path("abilities"), warnings::add);
+        PlannedTable planned = new PlannedTable(
+                name, options, use.path("abilities"), root.path("flinkVersion").asText(), warnings::add);
         if (target == Connector.KAFKASRC) {
             planned.fitKafkasrc();
         } else {

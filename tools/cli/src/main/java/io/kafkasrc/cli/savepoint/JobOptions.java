@@ -6,6 +6,7 @@ import io.kafkasrc.api.OnBadRecord;
 import io.kafkasrc.api.OnDataLoss;
 import io.kafkasrc.api.OnMissingTopic;
 import io.kafkasrc.api.OnTopicReplaced;
+import io.kafkasrc.cli.ReportingCommand;
 import io.kafkasrc.cli.sources.SavedSource;
 import io.kafkasrc.config.ClientProperties;
 import io.kafkasrc.config.SourceSettings;
@@ -28,7 +29,8 @@ import picocli.CommandLine.TypeConversionException;
 final class JobOptions {
     @Option(
             names = "--topic",
-            split = ",",
+            split = ReportingCommand.COMMAS,
+            splitSynopsisLabel = ",",
             paramLabel = "NAME",
             description = "The topics that the job will subscribe to. Default: as when it was saved.")
     List<String> topics = new ArrayList<>();

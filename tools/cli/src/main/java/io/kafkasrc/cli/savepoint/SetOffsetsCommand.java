@@ -7,6 +7,7 @@ import io.kafkasrc.cli.CommandException;
 import io.kafkasrc.cli.Connection;
 import io.kafkasrc.cli.Log;
 import io.kafkasrc.cli.Progress;
+import io.kafkasrc.cli.ReportingCommand;
 import io.kafkasrc.cli.sources.SavedSource;
 import io.kafkasrc.cli.sources.StateFormat;
 import io.kafkasrc.config.NearestName;
@@ -53,10 +54,20 @@ final class SetOffsetsCommand extends EditingCommand {
     @ArgGroup(multiplicity = "1", heading = "%nWhere to, one of:%n")
     Target target = new Target();
 
-    @Option(names = "--topic", split = ",", paramLabel = "NAME", description = "Only these topics.")
+    @Option(
+            names = "--topic",
+            split = ReportingCommand.COMMAS,
+            splitSynopsisLabel = ",",
+            paramLabel = "NAME",
+            description = "Only these topics.")
     Set<String> topics = new TreeSet<>();
 
-    @Option(names = "--partition", split = ",", paramLabel = "NUMBER", description = "Only these partitions.")
+    @Option(
+            names = "--partition",
+            split = ReportingCommand.COMMAS,
+            splitSynopsisLabel = ",",
+            paramLabel = "NUMBER",
+            description = "Only these partitions.")
     Set<Integer> numbers = new TreeSet<>();
 
     @Mixin

@@ -119,14 +119,10 @@ public final class SavedSource {
 
     /** The enumerator's part of the state, which has the splits that no reader holds. */
     public EnumeratorState enumerator() {
-        return new EnumeratorState(coverage, generation, topics, splitsOf(null));
-    }
-
-    /** The splits that {@code reader} holds; for null, those that none does. */
-    public List<Split> splitsOf(@Nullable Integer reader) {
-        return splits.values().stream()
-                .filter(split -> Objects.equals(readers.get(split.partition()), reader))
+        List<Split> unassigned = splits.values().stream()
+                .filter(split -> !readers.containsKey(split.partition()))
                 .toList();
+        return new EnumeratorState(coverage, generation, topics, unassigned);
     }
 
     /** Sets the position of a partition, whether or not it had one. */

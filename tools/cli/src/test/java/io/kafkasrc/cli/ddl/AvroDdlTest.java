@@ -7,7 +7,10 @@ import io.kafkasrc.broker.EmbeddedKafka;
 import io.kafkasrc.broker.SchemaRegistryStandIn;
 import io.kafkasrc.broker.Topics;
 import io.kafkasrc.cli.Run;
+import java.net.URI;
 import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.flink.configuration.Configuration;
@@ -20,6 +23,7 @@ import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -72,6 +76,22 @@ class AvroDdlTest {
             """)
     void schemaThatNoTableFitsIsExplained(String schema, String reason) {
         assertThatThrownBy(() -> AvroLayouts.of(schema, "http://registry")).hasMessageContaining(reason);
+    }
+
+    @Test
+    void loginFileMayBeSavedOnWindowsAndIsNamedIfMissing(@TempDir Path folder) throws Exception {
+        Path login = folder.resolve("login");
+        try (SchemaRegistryStandIn server = SchemaRegistryStandIn.start()) {
+            SchemaRegistry registry = new SchemaRegistry(URI.create(server.url()), login);
+            int schema = server.register(KEY);
+            assertThatThrownBy(() -> registry.layout(schema, reason -> {}))
+                    .hasMessageContaining(login + " for '--schema-registry-login'");
+
+            Files.writeString(login, "\uFEFFann:pw\r\n");
+
+            assertThat(registry.layout(schema, reason -> {})).isPresent();
+            assertThat(server.logins()).containsExactly("Basic YW5uOnB3");
+        }
     }
 
     private static byte[] framed(int schema, int... body) {
