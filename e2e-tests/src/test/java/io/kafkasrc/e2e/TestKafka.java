@@ -2,7 +2,6 @@ package io.kafkasrc.e2e;
 
 import static io.kafkasrc.broker.Topics.result;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.toMap;
 
 import io.kafkasrc.broker.Topics;
 import java.util.ArrayList;
@@ -116,8 +115,7 @@ public final class TestKafka implements AutoCloseable {
     }
 
     public Map<TopicPartition, Long> committedOffsets(String group) {
-        return result(admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata()).entrySet().stream()
-                .collect(toMap(Map.Entry::getKey, commit -> commit.getValue().offset()));
+        return topics.committedOffsets(group);
     }
 
     public void commit(String group, String topic, int partition, long offset) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.kafkasrc.broker.Jdk;
 import io.kafkasrc.cli.Main;
 import io.kafkasrc.e2e.TestFlink;
 import io.kafkasrc.e2e.TestKafka;
@@ -42,11 +43,8 @@ class ArchiveTest {
     }
 
     private String run(String... arguments) throws Exception {
-        List<String> command = new ArrayList<>(List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:TieredStopAtLevel=1",
-                "-jar",
-                "kafkasrc.jar"));
+        List<String> command =
+                new ArrayList<>(List.of(Jdk.program("java"), "-XX:TieredStopAtLevel=1", "-jar", "kafkasrc.jar"));
         command.addAll(List.of(arguments));
         Process process = new ProcessBuilder(command)
                 .directory(folder.toFile())

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.kafkasrc.api.OffsetsInitializer;
+import io.kafkasrc.e2e.Collected;
 import io.kafkasrc.e2e.TestFlink;
 import io.kafkasrc.e2e.TestKafka;
 import java.nio.file.Path;
@@ -16,7 +17,7 @@ import org.apache.flink.api.common.serialization.SimpleStringSchema;
 import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.connector.base.source.hybrid.HybridSource;
 import org.apache.flink.table.api.PlanReference;
-import org.apache.flink.table.api.TableEnvironment;
+import org.apache.flink.table.api.bridge.java.StreamTableEnvironment;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
@@ -61,7 +62,7 @@ class ConvertTest {
         String topic = KAFKA.newTopic("plan", 1);
         KAFKA.produce(topic, 0, "{\"a\":1,\"b\":2}", "{\"a\":3,\"b\":4}");
         String results = KAFKA.newTopic("plan-results", 1);
-        TableEnvironment tables = TestFlink.streamingTables(1);
+        StreamTableEnvironment tables = TestFlink.streamingTables(1);
         String kafka = "'connector' = 'kafka', 'format' = 'json', 'properties.bootstrap.servers' = '%s'"
                 .formatted(KAFKA.bootstrapServers());
         tables.executeSql(
@@ -88,8 +89,7 @@ class ConvertTest {
         tables.executeSql(("CREATE TABLE written (n DECIMAL(20, 2)) WITH (%s, 'topic' = '%s',"
                         + " 'scan.startup.mode' = 'earliest-offset', 'scan.bounded.mode' = 'latest-offset')")
                 .formatted(kafka, results));
-        assertThat(tables.executeSql("SELECT n FROM written").collect())
-                .toIterable()
+        assertThat(Collected.all(tables, "SELECT n FROM written"))
                 .extracting(row -> row.getField(0).toString())
                 .containsExactly("3.00", "7.00");
     }

@@ -5,9 +5,10 @@ import static org.awaitility.Awaitility.await;
 import io.kafkasrc.KafkaSource;
 import io.kafkasrc.KafkaSourceBuilder;
 import io.kafkasrc.api.OffsetsInitializer;
+import io.kafkasrc.e2e.KeyedCount;
 import io.kafkasrc.e2e.TestFlink;
 import io.kafkasrc.e2e.TestKafka;
-import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -22,10 +23,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import org.apache.flink.api.common.JobStatus;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
-import org.apache.flink.api.common.functions.RichMapFunction;
 import org.apache.flink.api.common.serialization.SimpleStringSchema;
-import org.apache.flink.api.common.state.ValueState;
-import org.apache.flink.api.common.state.ValueStateDescriptor;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.configuration.Configuration;
@@ -57,7 +55,7 @@ final class CountingJob implements AutoCloseable {
         env.fromSource(source, WatermarkStrategy.noWatermarks(), "Clicks", Types.STRING)
                 .uid(UID)
                 .keyBy(CountingJob::partitionOf)
-                .map(new Count(id))
+                .map(countingFor(id))
                 .uid("count")
                 .sinkTo(new DiscardingSink<>());
         job = env.executeAsync();
@@ -85,8 +83,18 @@ final class CountingJob implements AutoCloseable {
             String path = job.job
                     .stopWithSavepoint(false, folder.toUri().toString(), SavepointFormatType.CANONICAL)
                     .get();
-            return Path.of(java.net.URI.create(path));
+            return Path.of(URI.create(path));
         }
+    }
+
+    /** Writes ten records to each of two partitions, reads them into a savepoint, and writes five more to each. */
+    static Path savepointAtTen(String topic, Path folder) throws Exception {
+        produce(topic, 0, 0, 10);
+        produce(topic, 1, 0, 10);
+        Path savepoint = savepointAfter(source(topic).build(), 20, folder);
+        produce(topic, 0, 10, 15);
+        produce(topic, 1, 10, 15);
+        return savepoint;
     }
 
     /** Restores {@code savepoint}, and runs to the present end of {@code topics}. */
@@ -155,22 +163,10 @@ final class CountingJob implements AutoCloseable {
         return Integer.parseInt(value.substring(0, value.indexOf(':')));
     }
 
-    private static final class Count extends RichMapFunction<String, String> {
-        private static final long serialVersionUID = 1L;
-
-        private final UUID job;
-
-        Count(UUID job) {
-            this.job = job;
-        }
-
-        @Override
-        public String map(String value) throws IOException {
-            ValueState<Integer> count = getRuntimeContext().getState(new ValueStateDescriptor<>("count", Types.INT));
-            count.update(count.value() == null ? 1 : count.value() + 1);
-            OUTPUTS.get(job).counts().put(partitionOf(value), count.value());
+    private static KeyedCount countingFor(UUID job) {
+        return new KeyedCount((value, count) -> {
+            OUTPUTS.get(job).counts().put(partitionOf(value), count);
             OUTPUTS.get(job).values().add(value);
-            return value;
-        }
+        });
     }
 }

@@ -2,13 +2,12 @@ package io.kafkasrc.e2e.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.kafkasrc.e2e.Collected;
 import io.kafkasrc.e2e.TestFlink;
 import io.kafkasrc.e2e.TestKafka;
 import java.util.List;
-import org.apache.flink.table.api.TableEnvironment;
+import org.apache.flink.table.api.bridge.java.StreamTableEnvironment;
 import org.apache.flink.types.Row;
-import org.apache.flink.util.CloseableIterator;
-import org.apache.flink.util.CollectionUtil;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -92,14 +91,9 @@ class DdlTest {
     }
 
     private static List<String> rows(String ddl, String columns) throws Exception {
-        TableEnvironment tables = TestFlink.streamingTables(1);
+        StreamTableEnvironment tables = TestFlink.streamingTables(1);
         tables.executeSql(ddl);
-        try (CloseableIterator<Row> rows = tables.executeSql(
-                        "SELECT " + columns + " FROM t /*+ OPTIONS('scan.bounded.mode' = 'latest-offset') */")
-                .collect()) {
-            return CollectionUtil.iteratorToList(rows).stream()
-                    .map(Row::toString)
-                    .toList();
-        }
+        String query = "SELECT " + columns + " FROM t /*+ OPTIONS('scan.bounded.mode' = 'latest-offset') */";
+        return Collected.all(tables, query).stream().map(Row::toString).toList();
     }
 }

@@ -2,6 +2,7 @@ package io.kafkasrc.e2e.cli;
 
 import static io.kafkasrc.e2e.cli.CountingJob.produce;
 import static io.kafkasrc.e2e.cli.CountingJob.ranges;
+import static io.kafkasrc.e2e.cli.CountingJob.savepointAtTen;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -92,7 +93,7 @@ class SetOffsetsTest {
     @Test
     void mistakesAreRefusedAndNothingIsWritten() {
         assertThat(setOffsets(savepoint, "--to-offset", 16).exited(1).err()).contains("reaches from 0 to 15");
-        assertThat(setOffsets(savepoint, "--to-latest", "--partition", "1,2")
+        assertThat(setOffsets(savepoint, "--to-latest", "--partition", "1, 2")
                         .exited(1)
                         .err())
                 .contains("no partition [2]");
@@ -171,15 +172,6 @@ class SetOffsetsTest {
             assertThat(job.values()).containsExactlyInAnyOrderElementsOf(ranges(0, 12, 15, 1, 12, 15));
             assertThat(job.counts()).isEqualTo(Map.of(0, 18, 1, 18));
         }
-    }
-
-    private static Path savepointAtTen(String name, Path below) throws Exception {
-        produce(name, 0, 0, 10);
-        produce(name, 1, 0, 10);
-        Path saved = CountingJob.savepointAfter(CountingJob.source(name).build(), 20, below);
-        produce(name, 0, 10, 15);
-        produce(name, 1, 10, 15);
-        return saved;
     }
 
     private Path output() {

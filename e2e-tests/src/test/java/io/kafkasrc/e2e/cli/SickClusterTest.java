@@ -8,16 +8,16 @@ import io.kafkasrc.broker.Listener;
 import io.kafkasrc.e2e.TestFlink;
 import io.kafkasrc.e2e.TestKafka;
 import java.io.IOException;
-import java.io.RandomAccessFile;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.apache.flink.configuration.Configuration;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -75,7 +75,7 @@ class SickClusterTest {
                 .setBootstrapServers(cluster.bootstrapServers(Listener.SASL_PLAINTEXT))
                 .setPropertiesFile(properties.toString())
                 .setJaasFile(jaas.toString());
-        try (CountingJob job = new CountingJob(source.build(), new org.apache.flink.configuration.Configuration())) {
+        try (CountingJob job = new CountingJob(source.build(), new Configuration())) {
             job.awaitValues(2);
             assertThat(job.values()).containsExactly("0:0", "0:1");
         }
@@ -85,7 +85,9 @@ class SickClusterTest {
     void doctorNamesTheStepThatFails() throws Exception {
         assertThat(failedSteps("--bootstrap-servers", cluster.bootstrapServers(), "--property", "isolation.level=x"))
                 .containsOnlyKeys("settings");
-        assertThat(failedSteps("--bootstrap-servers", cluster.bootstrapServers(), "--topic", "clicks,klicks"))
+        assertThat(failedSteps("--bootstrap-servers", cluster.bootstrapServers(), "--properties-dir-keys", "a"))
+                .containsOnlyKeys("settings");
+        assertThat(failedSteps("--bootstrap-servers", cluster.bootstrapServers(), "--topic", "clicks, klicks"))
                 .containsOnlyKeys("topic")
                 .hasEntrySatisfying("topic", message -> assertThat(message).contains("Did you mean 'clicks'"));
         cluster.broker(1).proxy().refuse();
@@ -109,11 +111,7 @@ class SickClusterTest {
                         .toList(),
                 Map.of("linger.ms", "5000"));
         kafka.produce("damaged", 0, "0:6", "0:7");
-        Path segment = cluster.broker(0).dataDirectory().resolve("damaged-0/00000000000000000000.log");
-        try (RandomAccessFile file = new RandomAccessFile(segment.toFile(), "rw")) {
-            file.seek(Files.readString(segment, StandardCharsets.ISO_8859_1).indexOf("victim"));
-            file.write('V');
-        }
+        cluster.broker(0).damage(new TopicPartition("damaged", 0), "victim");
         Path earlier = folder.resolve("earlier");
         Path repaired = folder.resolve("repaired");
         Cli.run("savepoint", "set-offsets", savepoint, earlier, "--to-offset", 0)

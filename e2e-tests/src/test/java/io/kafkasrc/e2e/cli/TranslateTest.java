@@ -32,9 +32,7 @@ class TranslateTest {
     @BeforeAll
     static void takeSavepoint() throws Exception {
         topic = KAFKA.newTopic("translate", 2);
-        produce(topic, 0, 0, 10);
-        produce(topic, 1, 0, 10);
-        savepoint = CountingJob.savepointAfter(CountingJob.source(topic).build(), 20, shared);
+        savepoint = CountingJob.savepointAtTen(topic, shared);
     }
 
     @Test

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.kafkasrc.broker.EmbeddedKafka;
+import io.kafkasrc.broker.Jdk;
 import io.kafkasrc.broker.Topics;
 import io.kafkasrc.config.ClientProperties;
 import io.kafkasrc.e2e.TestKafka;
@@ -103,7 +104,7 @@ class BufferMemoryTest {
         write(kafka, topic, 50, 20, 200_000, Map.of("compression.type", "lz4"));
         Path output = directory.resolve("output");
         Process job = new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        Jdk.program("java"),
                         "-Xmx64m",
                         "-XX:+UseSerialGC",
                         "-XX:TieredStopAtLevel=1",

@@ -2,15 +2,13 @@ package io.kafkasrc.e2e.migration;
 
 import io.kafkasrc.KafkaSource;
 import io.kafkasrc.api.OffsetsInitializer;
+import io.kafkasrc.e2e.KeyedCount;
 import java.lang.reflect.Method;
 import java.util.Properties;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
-import org.apache.flink.api.common.functions.RichMapFunction;
 import org.apache.flink.api.common.serialization.DeserializationSchema;
 import org.apache.flink.api.common.serialization.SimpleStringSchema;
-import org.apache.flink.api.common.state.ValueState;
-import org.apache.flink.api.common.state.ValueStateDescriptor;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.connector.base.source.hybrid.HybridSource;
@@ -38,8 +36,8 @@ record Counts(Leg leg, StreamExecutionEnvironment env) {
     }
 
     private static SingleOutputStreamOperator<String> count(SingleOutputStreamOperator<String> events, String label) {
-        SingleOutputStreamOperator<String> counted =
-                events.keyBy(Rounds::userOf, Types.INT).map(new Count(label));
+        SingleOutputStreamOperator<String> counted = events.keyBy(Rounds::userOf, Types.INT)
+                .map(new KeyedCount((event, count) -> report(label, event, count)));
         counted.sinkTo(new DiscardingSink<>());
         return counted;
     }
@@ -86,26 +84,11 @@ record Counts(Leg leg, StreamExecutionEnvironment env) {
         return (DataStreamSource<String>) addSource.invoke(env, consumer);
     }
 
-    private static final class Count extends RichMapFunction<String, String> {
-        private static final long serialVersionUID = 1L;
-
-        private final String label;
-
-        Count(String label) {
-            this.label = label;
+    private static void report(String label, String event, int count) {
+        String line = label + " " + Rounds.userOf(event) + " ";
+        if (count > 1) {
+            Results.change(line + (count - 1), -1);
         }
-
-        @Override
-        public String map(String event) throws Exception {
-            ValueState<Integer> count = getRuntimeContext().getState(new ValueStateDescriptor<>("count", Types.INT));
-            String line = label + " " + Rounds.userOf(event) + " ";
-            Integer before = count.value();
-            if (before != null) {
-                Results.change(line + before, -1);
-            }
-            count.update(before == null ? 1 : before + 1);
-            Results.change(line + count.value(), 1);
-            return event;
-        }
+        Results.change(line + count, 1);
     }
 }

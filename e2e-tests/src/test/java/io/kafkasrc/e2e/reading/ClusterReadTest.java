@@ -8,7 +8,6 @@ import static io.kafkasrc.e2e.reading.Reads.numbered;
 import static io.kafkasrc.e2e.reading.Reads.readAll;
 import static io.kafkasrc.e2e.reading.Reads.start;
 import static io.kafkasrc.e2e.reading.Reads.strings;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.kafkasrc.KafkaSourceBuilder;
@@ -21,11 +20,8 @@ import io.kafkasrc.e2e.TestKafka;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
-import java.io.RandomAccessFile;
 import java.net.Socket;
 import java.nio.ByteBuffer;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -186,11 +182,7 @@ class ClusterReadTest {
                         .toList(),
                 Map.of("linger.ms", 10_000));
         kafka.produce(topic, 0, "later");
-        Path segment = cluster.broker(0).dataDirectory().resolve(partition + "/00000000000000000000.log");
-        try (RandomAccessFile file = new RandomAccessFile(segment.toFile(), "rw")) {
-            file.seek(Files.readString(segment, ISO_8859_1).indexOf("victim"));
-            file.write('V');
-        }
+        cluster.broker(0).damage(partition, "victim");
 
         Reads.Running<String> read = start(source.setOnBadRecord(OnBadRecord.SKIP));
 

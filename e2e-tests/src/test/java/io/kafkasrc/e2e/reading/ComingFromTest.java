@@ -4,26 +4,21 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.kafkasrc.KafkaSource;
-import io.kafkasrc.KafkaSourceBuilder;
 import io.kafkasrc.KafkaSources;
 import io.kafkasrc.api.OffsetsInitializer;
 import io.kafkasrc.broker.Topics;
+import io.kafkasrc.e2e.Collected;
 import io.kafkasrc.e2e.TestFlink;
 import io.kafkasrc.e2e.TestKafka;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
-import org.apache.flink.api.common.serialization.SimpleStringSchema;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
-import org.apache.flink.streaming.api.functions.ProcessFunction;
 import org.apache.flink.streaming.api.functions.sink.v2.DiscardingSink;
 import org.apache.flink.table.api.bridge.java.StreamTableEnvironment;
 import org.apache.flink.types.Row;
-import org.apache.flink.util.CollectionUtil;
-import org.apache.flink.util.Collector;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.junit.jupiter.api.Test;
@@ -63,7 +58,7 @@ class ComingFromTest {
     }
 
     @Test
-    void ibmAttributesAreRawKeyAndValueColumnsAndTheTopic() {
+    void ibmAttributesAreRawKeyAndValueColumnsAndTheTopic() throws Exception {
         kafka.produce(List.of(new ProducerRecord<>(topic, TestKafka.bytes("k"), new byte[] {0, -1})));
         StreamTableEnvironment tables = StreamTableEnvironment.create(env);
         tables.executeSql("""
@@ -74,61 +69,41 @@ class ComingFromTest {
                   'value.format' = 'raw', 'value.fields-include' = 'EXCEPT_KEY')
                 """.formatted(topic, kafka.bootstrapServers()));
 
-        assertThat(CollectionUtil.iteratorToList(tables.from("t").execute().collect()))
-                .containsExactly(Row.of("k", new byte[] {0, -1}, topic));
+        assertThat(Collected.all(tables, "SELECT * FROM t")).containsExactly(Row.of("k", new byte[] {0, -1}, topic));
     }
 
     @Test
     void ibmPollTimeoutIsHowLongABrokerMayHoldAFetch() throws Exception {
         kafka.produce(topic, 0, "first");
-        KafkaSource<String> source = builder()
+        KafkaSource<String> source = Reads.strings(kafka, topic)
                 .setProperty("fetch.min.bytes", "1000000")
                 .setProperty("fetch.max.wait.ms", "2000")
                 .build();
-        var values =
-                env.fromSource(source, WatermarkStrategy.noWatermarks(), "ibm").executeAndCollect();
-        assertThat(values.next()).isEqualTo("first");
+        Reads.Running<String> read = Reads.start(env, source);
+        read.awaitValues(List.of("first"));
         long began = System.nanoTime();
-        List<String> later = new ArrayList<>();
 
         // Each record comes in a fetch of its own, so the second has waited for a whole one.
-        for (String value : List.of("second", "third")) {
-            kafka.produce(topic, 0, value);
-            later.add(values.next());
-        }
+        kafka.produce(topic, 0, "second");
+        read.awaitValues(List.of("first", "second"));
+        kafka.produce(topic, 0, "third");
+        read.awaitValues(List.of("first", "second", "third"));
 
         assertThat(Duration.ofNanos(System.nanoTime() - began)).isGreaterThan(Duration.ofMillis(1900));
-        assertThat(later).containsExactly("second", "third");
-        values.close();
     }
 
     @Test
     void streamsTimestampExtractorIsAnAssignerAndDescribeIsToString() throws Exception {
         kafka.produce(topic, 0, "1000", "2000");
-        KafkaSource<String> source =
-                builder().setBounded(OffsetsInitializer.latest()).build();
+        KafkaSource<String> source = Reads.strings(kafka, topic)
+                .setBounded(OffsetsInitializer.latest())
+                .build();
         WatermarkStrategy<String> extractor = WatermarkStrategy.<String>forMonotonousTimestamps()
                 .withTimestampAssigner((value, kafkaTimestamp) -> Long.parseLong(value));
 
-        assertThat(env.fromSource(source, extractor, "streams")
-                        .process(new Timestamps())
-                        .executeAndCollect(10))
+        assertThat(Collected.all(env.fromSource(source, extractor, "streams").process(new Reads.Timestamps())))
                 .containsExactly(1000L, 2000L);
         assertThat(source.toString()).contains(topic, kafka.bootstrapServers(), "earliest", "latest");
-    }
-
-    private static final class Timestamps extends ProcessFunction<String, Long> {
-        @Override
-        public void processElement(String value, Context context, Collector<Long> out) {
-            out.collect(context.timestamp());
-        }
-    }
-
-    private KafkaSourceBuilder<String> builder() {
-        return KafkaSource.<String>builder()
-                .setBootstrapServers(kafka.bootstrapServers())
-                .setTopics(topic)
-                .setValueOnlyDeserializer(new SimpleStringSchema());
     }
 
     private void awaitCommits(Long... offsets) {

@@ -8,6 +8,7 @@ import io.kafkasrc.KafkaSourceBuilder;
 import io.kafkasrc.api.OffsetsInitializer;
 import io.kafkasrc.api.RecordDecoder;
 import io.kafkasrc.api.RecordView;
+import io.kafkasrc.e2e.Collected;
 import io.kafkasrc.e2e.TestFlink;
 import io.kafkasrc.e2e.TestKafka;
 import java.time.Duration;
@@ -30,6 +31,7 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** {@code KafkaConsumer} is the definition of what a log holds. {@code -Dkafkasrc.seeds=N} tries more logs. */
 @Timeout(180)
@@ -41,7 +43,7 @@ class ConsumerDifferentialTest {
     }
 
     @ParameterizedTest(name = "seed {0}")
-    @org.junit.jupiter.params.provider.MethodSource("seeds")
+    @MethodSource("seeds")
     void randomLogGivesTheSameRecordsAsKafkaConsumer(long seed) throws Exception {
         Random random = new Random(seed);
         try (RandomLog log = new RandomLog(kafka, random, seed % 2 == 1, seed % 4 >= 2)) {
@@ -113,9 +115,8 @@ class ConsumerDifferentialTest {
         Map<String, List<String>> after = oracle(isolation, starts, stops);
         do {
             before = after;
-            ours = byPartition(TestFlink.env(1 + random.nextInt(2))
-                    .fromSource(source.build(), WatermarkStrategy.noWatermarks(), "ours")
-                    .executeAndCollect(1_000_000));
+            ours = byPartition(Collected.all(TestFlink.env(1 + random.nextInt(2))
+                    .fromSource(source.build(), WatermarkStrategy.noWatermarks(), "ours")));
             after = log.compacted ? oracle(isolation, starts, stops) : before;
         } while (!before.equals(after));
         assertThat(before).as("what the log holds").isNotEmpty();

@@ -25,8 +25,6 @@ import java.util.stream.Stream;
 import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.streaming.api.datastream.DataStream;
-import org.apache.flink.streaming.api.functions.ProcessFunction;
-import org.apache.flink.util.Collector;
 import org.apache.kafka.clients.consumer.OffsetResetStrategy;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
@@ -127,19 +125,12 @@ class PositionsTest {
                         strings(KAFKA, TOPIC).setBounded(timestamp(4000)).build(),
                         WatermarkStrategy.forMonotonousTimestamps(),
                         "kafka")
-                .process(new Timestamps());
+                .process(new Reads.Timestamps());
 
         assertThat(start(timestamps).awaitEnd()).containsExactly(2000L, 3000L);
     }
 
     private static ProducerRecord<byte[], byte[]> timed(String topic, long time, String value) {
         return new ProducerRecord<>(topic, 0, time, null, bytes(value));
-    }
-
-    private static final class Timestamps extends ProcessFunction<String, Long> {
-        @Override
-        public void processElement(String value, Context context, Collector<Long> out) {
-            out.collect(context.timestamp());
-        }
     }
 }

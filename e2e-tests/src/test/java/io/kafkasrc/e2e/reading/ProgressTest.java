@@ -54,7 +54,8 @@ class ProgressTest {
                                 "restart-strategy.type", "fixed-delay", "restart-strategy.fixed-delay.delay", "0 s")))
                 .enableCheckpointing(20);
 
-        // The collecting sink hands over only what a checkpoint covers.
+        // The collecting sink hands over only what a checkpoint covers. It is open by the time of the failure, which
+        // waits for a checkpoint.
         List<String> values = env.fromSource(
                         source.setBounded(latest()).build(), WatermarkStrategy.noWatermarks(), "kafka")
                 .map(new FailingOnce())

@@ -9,16 +9,12 @@ import static org.awaitility.Awaitility.await;
 
 import io.kafkasrc.KafkaSource;
 import io.kafkasrc.KafkaSourceBuilder;
+import io.kafkasrc.e2e.Collected;
 import io.kafkasrc.e2e.TestFlink;
 import io.kafkasrc.e2e.TestKafka;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Queue;
-import java.util.UUID;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
@@ -26,7 +22,8 @@ import org.apache.flink.api.common.serialization.SimpleStringSchema;
 import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
-import org.apache.flink.streaming.api.functions.sink.v2.DiscardingSink;
+import org.apache.flink.streaming.api.functions.ProcessFunction;
+import org.apache.flink.util.Collector;
 import org.apache.flink.util.ExceptionUtils;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -35,15 +32,13 @@ import org.awaitility.core.ConditionFactory;
 
 /** Runs sources as jobs, and keeps what they emit. */
 final class Reads {
-    private static final Map<UUID, Queue<Object>> OUTPUTS = new ConcurrentHashMap<>();
 
     private Reads() {}
 
     /** A job, and what its source has emitted so far. */
-    record Running<T>(JobClient job, UUID output) {
-        @SuppressWarnings("unchecked")
+    record Running<T>(JobClient job, Collected<T> output) {
         List<T> values() {
-            return (List<T>) new ArrayList<>(OUTPUTS.get(output));
+            return output.values();
         }
 
         /** Waits until exactly these have been emitted, in this order. */
@@ -70,6 +65,14 @@ final class Reads {
         }
     }
 
+    /** Gives the timestamp that Flink has for each value. */
+    static final class Timestamps extends ProcessFunction<String, Long> {
+        @Override
+        public void processElement(String value, Context context, Collector<Long> out) {
+            out.collect(context.timestamp());
+        }
+    }
+
     /** A source of text that still needs a subscription. */
     static KafkaSourceBuilder<String> strings(TestKafka kafka) {
         return KafkaSource.<String>builder()
@@ -90,9 +93,7 @@ final class Reads {
     }
 
     static <T> Running<T> start(DataStream<T> stream) {
-        UUID output = UUID.randomUUID();
-        OUTPUTS.put(output, new ConcurrentLinkedQueue<>());
-        stream.filter(value -> OUTPUTS.get(output).add(value)).sinkTo(new DiscardingSink<>());
+        Collected<T> output = Collected.from(stream);
         try {
             return new Running<>(stream.getExecutionEnvironment().executeAsync(), output);
         } catch (Exception e) {

@@ -5,17 +5,13 @@ import static java.util.stream.Collectors.joining;
 import io.kafkasrc.KafkaSource;
 import io.kafkasrc.KafkaSourceBuilder;
 import io.kafkasrc.api.OffsetsInitializer;
+import io.kafkasrc.e2e.Collected;
 import io.kafkasrc.e2e.TestFlink;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.UUID;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CopyOnWriteArrayList;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.common.serialization.SimpleStringSchema;
-import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
-import org.apache.flink.streaming.api.functions.sink.v2.DiscardingSink;
 
 /** The properties that a user gives directly, and the topic to read. */
 record Client(Map<String, String> properties, String topic) {
@@ -75,19 +71,8 @@ record Client(Map<String, String> properties, String topic) {
 
     /** Runs a job that reads the topic to its end. */
     static List<String> readAll(KafkaSourceBuilder<String> builder) throws Exception {
-        // Flink's collecting sink takes the TaskManager down when its job fails before the sink has opened.
-        StreamExecutionEnvironment env = TestFlink.env(1);
-        String key = UUID.randomUUID().toString();
-        READ.put(key, new CopyOnWriteArrayList<>());
-        env.fromSource(
-                        builder.setBounded(OffsetsInitializer.latest()).build(),
-                        WatermarkStrategy.noWatermarks(),
-                        "secured")
-                .filter(value -> READ.get(key).add(value))
-                .sinkTo(new DiscardingSink<>());
-        env.execute();
-        return READ.remove(key);
+        KafkaSource<String> source =
+                builder.setBounded(OffsetsInitializer.latest()).build();
+        return Collected.all(TestFlink.env(1).fromSource(source, WatermarkStrategy.noWatermarks(), "secured"));
     }
-
-    private static final Map<String, List<String>> READ = new ConcurrentHashMap<>();
 }

@@ -9,16 +9,18 @@ import io.kafkasrc.api.OffsetsInitializer;
 import io.kafkasrc.broker.EmbeddedKafka;
 import io.kafkasrc.broker.KeyStores;
 import io.kafkasrc.broker.Listener;
+import io.kafkasrc.e2e.Collected;
+import io.kafkasrc.e2e.ManualPage;
 import io.kafkasrc.e2e.TestFlink;
 import io.kafkasrc.e2e.TestKafka;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyStore;
+import java.time.Duration;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.table.api.bridge.java.StreamTableEnvironment;
@@ -47,21 +49,18 @@ class LoginsTest {
     void examplesOfTheManualLogInWithPlainOverTls() throws Exception {
         Files.copy(kafka.cluster.keyStores().trustStore(), directory.resolve("truststore.p12"));
         Files.writeString(directory.resolve("truststore-password"), KeyStores.PASSWORD + "\n");
-        String page = Files.readString(Path.of("../docs/security.md"))
+        ManualPage page = new ManualPage(ManualPage.at("docs/security.md")
+                .text()
                 .replace("/etc/kafka", directory.toString())
-                .replace("kafka.example.com:9093", kafka.cluster.bootstrapServers(Listener.SASL_SSL));
-        List<String> examples = Pattern.compile("(?s)```\\w+\n(.*?)```")
-                .matcher(page)
-                .results()
-                .map(example -> example.group(1))
-                .toList();
-        assertThat(examples).hasSize(3);
+                .replace("kafka.example.com:9093", kafka.cluster.bootstrapServers(Listener.SASL_SSL)));
+        assertThat(page.blocks("sql")).hasSize(1);
+        assertThat(page.blocks("properties")).hasSize(2);
         // The later example sets the trust store's password again, through a config provider.
-        Files.writeString(directory.resolve("client.properties"), examples.get(1) + examples.get(2));
+        Files.writeString(directory.resolve("client.properties"), String.join("", page.blocks("properties")));
         StreamTableEnvironment tables = TestFlink.streamingTables(1);
-        tables.executeSql(examples.get(0));
+        tables.executeSql(page.blocks("sql").get(0));
 
-        assertThat(tables.toDataStream(tables.from("orders")).executeAndCollect(2))
+        assertThat(Collected.all(tables, "SELECT * FROM orders /*+ OPTIONS('scan.bounded.mode' = 'latest-offset') */"))
                 .containsExactly(Row.of("a"), Row.of("b"));
     }
 
@@ -109,9 +108,8 @@ class LoginsTest {
     void twoSourcesInOneJobLogInWithScramAsTwoUsersFromTheirOwnJaasFiles() throws Exception {
         StreamExecutionEnvironment env = TestFlink.env(1);
 
-        assertThat(env.fromSource(scram("ann", "SCRAM-SHA-256"), WatermarkStrategy.noWatermarks(), "ann")
-                        .union(env.fromSource(scram("bob", "SCRAM-SHA-512"), WatermarkStrategy.noWatermarks(), "bob"))
-                        .executeAndCollect(10))
+        assertThat(Collected.all(env.fromSource(scram("ann", "SCRAM-SHA-256"), WatermarkStrategy.noWatermarks(), "ann")
+                        .union(env.fromSource(scram("bob", "SCRAM-SHA-512"), WatermarkStrategy.noWatermarks(), "bob"))))
                 .containsExactlyInAnyOrder("ann", "bob");
         assertThat(System.getProperty("java.security.auth.login.config")).isNull();
     }
@@ -149,14 +147,14 @@ class LoginsTest {
     void tableStartsAtAndCommitsToAGroupThatOnlyItsFilesName() throws Exception {
         String group = TestKafka.uniqueName("group");
         kafka.admin.commit(group, kafka.topic, 0, 1);
-        StreamTableEnvironment tables =
-                StreamTableEnvironment.create(TestFlink.env(1).enableCheckpointing(100));
+        StreamExecutionEnvironment env = TestFlink.env(1).enableCheckpointing(100);
+        StreamTableEnvironment tables = StreamTableEnvironment.create(env);
         tables.executeSql(new Client(Map.of("sasl.mechanism", "PLAIN", "group.id", "beaten"), kafka.topic)
                 .ddl("t", """
                         'properties-file' = '%1$s/client.properties', 'jaas-file' = '%1$s/jaas.conf',
                         'properties-dir' = '%1$s', 'properties-dir.keys' = 'group.id'""".formatted(directory)));
         // The query is planned before the files exist, as on a machine that lacks them.
-        var query = tables.toDataStream(tables.sqlQuery("SELECT v FROM t"));
+        Collected<Row> rows = Collected.from(tables.toDataStream(tables.sqlQuery("SELECT v FROM t")));
         Client client = kafka.client(Listener.SASL_SSL);
         Files.writeString(
                 directory.resolve("client.properties"),
@@ -164,12 +162,11 @@ class LoginsTest {
         Files.writeString(directory.resolve("jaas.conf"), client.properties().get("sasl.jaas.config"));
         Files.writeString(directory.resolve("group.id"), group + "\n");
 
-        var rows = query.executeAndCollect();
+        env.executeAsync();
 
-        assertThat(rows.next()).isEqualTo(Row.of("b"));
+        await().atMost(Duration.ofMinutes(1)).until(rows::values, List.of(Row.of("b"))::equals);
         await().untilAsserted(() ->
                 assertThat(kafka.admin.committedOffsets(group).values()).containsExactly(2L));
-        rows.close();
     }
 
     private static void assertReads(KafkaSourceBuilder<String> builder) throws Exception {

@@ -8,6 +8,7 @@ import io.kafkasrc.api.OnBadRecord;
 import io.kafkasrc.broker.KeyStores;
 import io.kafkasrc.broker.Topics;
 import io.kafkasrc.e2e.CapturedLog;
+import io.kafkasrc.e2e.Collected;
 import io.kafkasrc.e2e.TestFlink;
 import io.kafkasrc.e2e.TestKafka;
 import java.nio.file.Files;
@@ -16,12 +17,9 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.common.serialization.SimpleStringSchema;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
-import org.apache.flink.streaming.api.functions.sink.v2.DiscardingSink;
 import org.apache.kafka.clients.admin.AlterConfigOp;
 import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.common.config.ConfigResource;
@@ -33,12 +31,13 @@ import org.junit.jupiter.api.io.TempDir;
 /** Credentials change under a running job. It has no restart strategy, so any failure would end it. */
 @ExtendWith({SecuredKafka.Resolver.class, TestFlink.class, NoSecretLogged.class})
 class RotationTest {
-    private static final Queue<String> READ = new ConcurrentLinkedQueue<>();
+
     private static final Duration PATIENCE = Duration.ofSeconds(40);
 
     private final SecuredKafka kafka;
     private final String topic;
     private final String user = TestKafka.uniqueName("user");
+    private Collected<String> read;
 
     @TempDir
     Path directory;
@@ -46,7 +45,6 @@ class RotationTest {
     RotationTest(SecuredKafka kafka) {
         this.kafka = kafka;
         this.topic = kafka.admin.newTopic("rotation", 1);
-        READ.clear();
     }
 
     /** Rejects the record "junk". */
@@ -91,7 +89,7 @@ class RotationTest {
         Files.writeString(secret, SecuredKafka.login(SecuredKafka.SCRAM_MODULE, user, "new-secret"));
 
         awaitCommits(4L, 1L);
-        assertThat(READ).containsExactlyInAnyOrder("before", "after", "discovered");
+        assertThat(read.values()).containsExactlyInAnyOrder("before", "after", "discovered");
         assertThat(kafka.admin.endOffsets(deadLetters).values()).containsExactly(2L);
     }
 
@@ -160,16 +158,14 @@ class RotationTest {
         kafka.awaitMetadata();
     }
 
-    private static void start(KafkaSourceBuilder<String> builder) throws Exception {
+    private void start(KafkaSourceBuilder<String> builder) throws Exception {
         StreamExecutionEnvironment env = TestFlink.env(1).enableCheckpointing(200);
-        env.fromSource(builder.build(), WatermarkStrategy.noWatermarks(), "rotating")
-                .map(value -> READ.add(value))
-                .sinkTo(new DiscardingSink<>());
+        read = Collected.from(env.fromSource(builder.build(), WatermarkStrategy.noWatermarks(), "rotating"));
         env.executeAsync();
     }
 
-    private static void awaitRead(String... values) {
-        await().atMost(PATIENCE).untilAsserted(() -> assertThat(READ).containsExactly(values));
+    private void awaitRead(String... values) {
+        await().atMost(PATIENCE).untilAsserted(() -> assertThat(read.values()).containsExactly(values));
     }
 
     private static void awaitLine(CapturedLog log, String text) {

@@ -59,7 +59,7 @@ class SecretsTest {
         KafkaSource<String> source = everySecret.builder().build();
         tables.executeSql(everySecret.ddl("t", ""));
         env.fromSource(source, WatermarkStrategy.noWatermarks(), "java").sinkTo(new DiscardingSink<>());
-        var rows = tables.toDataStream(tables.from("t")).collectAsync();
+        tables.toDataStream(tables.from("t")).sinkTo(new DiscardingSink<>());
 
         assertThat(source + " " + source.getLineageVertex() + env.getExecutionPlan())
                 .contains(everySecret.address())
@@ -75,7 +75,6 @@ class SecretsTest {
                 .atMost(Duration.ofSeconds(40))
                 .until(() -> savepoint(job).contains(kafka.topic));
         assertThat(savepoint(job)).contains(kafka.topic).doesNotContain(MARK);
-        rows.close();
     }
 
     @Test

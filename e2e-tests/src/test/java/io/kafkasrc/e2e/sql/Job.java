@@ -4,51 +4,40 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
 
+import io.kafkasrc.e2e.Collected;
 import io.kafkasrc.e2e.TestFlink;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.api.common.RuntimeExecutionMode;
-import org.apache.flink.api.common.functions.MapFunction;
+import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
-import org.apache.flink.streaming.api.functions.sink.v2.DiscardingSink;
 import org.apache.flink.table.api.EnvironmentSettings;
 import org.apache.flink.table.api.bridge.java.StreamTableEnvironment;
 import org.apache.flink.util.ExceptionUtils;
 
 /** Any number of queries that run as one job, which costs much less than a job for each. */
 final class Job {
-    private static final Map<Integer, Queue<String>> OUTPUTS = new ConcurrentHashMap<>();
+
     private static final AtomicInteger IDS = new AtomicInteger();
 
     final StreamExecutionEnvironment env;
     final StreamTableEnvironment tables;
 
     /** What one query has given so far, each row as Flink prints it, such as {@code +I[1, a]}. */
-    record Rows(int id) {
+    record Rows(Collected<String> collected) {
         List<String> list() {
-            return List.copyOf(OUTPUTS.get(id));
+            return collected.values();
         }
 
         void awaitExactly(String... expected) {
             await().atMost(Duration.ofMinutes(1))
                     .untilAsserted(() -> assertThat(list()).containsExactlyInAnyOrder(expected));
-        }
-    }
-
-    private record Keep<T>(int id) implements MapFunction<T, Boolean> {
-        @Override
-        public Boolean map(T row) {
-            return OUTPUTS.get(id).add(row.toString());
         }
     }
 
@@ -86,10 +75,7 @@ final class Job {
     }
 
     <T> Rows collect(DataStream<T> stream) {
-        int id = IDS.incrementAndGet();
-        OUTPUTS.put(id, new ConcurrentLinkedQueue<>());
-        stream.map(new Keep<>(id)).sinkTo(new DiscardingSink<>());
-        return new Rows(id);
+        return new Rows(Collected.from(stream.map(Object::toString, Types.STRING)));
     }
 
     JobID start() throws Exception {

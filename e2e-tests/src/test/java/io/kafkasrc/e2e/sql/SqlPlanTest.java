@@ -69,27 +69,36 @@ class SqlPlanTest {
 
     @Test
     void lineageNamesTheClusterAndTheTopics() {
-        Job job = Job.streaming(1);
         Ddl table = PLAIN.with("properties.bootstrap.servers=localhost:1, localhost:2|topic=views;clicks")
                 .with("properties.sasl.jaas.config=hunter2");
-        job.tables
-                .createStatementSet()
-                .addInsertSql(job.on(new Ddl("id INT", Map.of("connector", "blackhole")), "INSERT INTO $t ")
-                        + job.on(table, "SELECT id FROM $t"))
-                .attachAsDataStream();
 
-        LineageDataset dataset = job.env
-                .getStreamGraph()
-                .getLineageGraph()
-                .sources()
-                .get(0)
-                .datasets()
-                .get(0);
+        LineageDataset dataset = lineage(Job.streaming(1), table);
 
         assertThat(dataset.namespace()).isEqualTo("kafka://localhost:1");
         assertThat(dataset.facets()).containsOnlyKeys("kafkasrc");
         assertThat(((DatasetConfigFacet) dataset.facets().get("kafkasrc")).config())
                 .isEqualTo(Map.of("topics", "clicks,views"));
+    }
+
+    @Test
+    void lineageOfAnUpsertTableInBatchModeIsNamedAfterTheTopic() {
+        LineageDataset dataset = lineage(Job.batch(1), TABLES.get("upsert").with("scan.bounded.mode=latest-offset"));
+
+        assertThat(dataset.name()).isEqualTo("clicks");
+        assertThat(dataset.namespace()).startsWith("kafka://");
+        assertThat(dataset.facets()).containsOnlyKeys("kafkasrc");
+    }
+
+    /** The planner overwrites the lineage of a source that is handed to it as a stream, the only way with watermarks. */
+    @Test
+    void lineageOfATableWithAWatermarkHasOnlyItsNameAsApachesHas() {
+        assertThat(List.of(TIMED, TIMED.onApache()))
+                .map(table -> lineage(Job.streaming(1), table))
+                .allSatisfy(dataset -> {
+                    assertThat(dataset.name()).startsWith("default_catalog.default_database.t");
+                    assertThat(dataset.namespace()).isEmpty();
+                    assertThat(dataset.facets()).isEmpty();
+                });
     }
 
     @Test
@@ -131,6 +140,21 @@ class SqlPlanTest {
                                 .explain())))
                 .map(ExceptionUtils::stringifyException)
                 .allSatisfy(error -> assertThat(error).contains("topik").doesNotContain("hunter2"));
+    }
+
+    private static LineageDataset lineage(Job job, Ddl table) {
+        job.tables
+                .createStatementSet()
+                .addInsertSql(job.on(new Ddl("id INT", Map.of("connector", "blackhole")), "INSERT INTO $t ")
+                        + job.on(table, "SELECT id FROM $t"))
+                .attachAsDataStream();
+        return job.env
+                .getStreamGraph()
+                .getLineageGraph()
+                .sources()
+                .get(0)
+                .datasets()
+                .get(0);
     }
 
     private static List<String> operators(Ddl table, String query) {
