@@ -4,9 +4,9 @@ import static java.util.stream.Collectors.joining;
 
 import io.kafkasrc.cluster.Finding.Step;
 import io.kafkasrc.config.ClientSettings;
+import io.kafkasrc.wire.Addresses;
 import io.kafkasrc.wire.ReceiveBuffers;
 import io.kafkasrc.wire.Transport;
-import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -95,7 +95,7 @@ public final class Diagnosis {
             AbstractConfig config = settings.forFetching("probe");
             try (Transport transport = new Transport(config, metrics, ReceiveBuffers.UNPOOLED)) {
                 findings.add(Finding.passed(Step.CREDENTIALS, "A client can be built from the properties."));
-                contact(transport, bootstrapNodes(config), System.nanoTime() + timeout.toNanos());
+                contact(transport, Addresses.bootstrap(config), System.nanoTime() + timeout.toNanos());
             }
         } catch (InterruptException e) {
             throw e;
@@ -105,18 +105,6 @@ public final class Diagnosis {
         return findings;
     }
 
-    private static List<Node> bootstrapNodes(AbstractConfig config) {
-        List<Node> nodes = new ArrayList<>();
-        try {
-            for (InetSocketAddress address : Transport.bootstrapAddresses(config)) {
-                nodes.add(new Node(-1 - nodes.size(), address.getHostString(), address.getPort()));
-            }
-            return nodes;
-        } catch (KafkaException e) {
-            return List.of();
-        }
-    }
-
     private void contact(Transport transport, List<Node> bootstrap, long deadline) {
         Attempts attempts = Attempts.make(transport, bootstrap, false, deadline);
         if (attempts.answers().isEmpty()) {
@@ -124,12 +112,12 @@ public final class Diagnosis {
             return;
         }
         var answer = attempts.answers().entrySet().iterator().next();
-        String address = address(answer.getKey());
+        String address = Addresses.of(answer.getKey());
         findings.add(Finding.passed(Step.ADDRESS, address + " accepts connections."));
         findings.add(Finding.passed(Step.PROTOCOL, address + " speaks " + settings.securityProtocol() + "."));
         findings.add(Finding.passed(Step.LOGIN, address + " lets this client in."));
         Collection<Node> brokers = answer.getValue().brokers().values();
-        if (everyBroker || brokers.stream().map(Diagnosis::address).noneMatch(address::equals)) {
+        if (everyBroker || brokers.stream().map(Addresses::of).noneMatch(address::equals)) {
             reachBrokers(Attempts.make(transport, List.copyOf(brokers), everyBroker, deadline), address);
         }
     }
@@ -152,7 +140,7 @@ public final class Diagnosis {
         attempts.answers()
                 .keySet()
                 .forEach(broker -> findings.add(Finding.passed(
-                        Step.BROKERS, "Broker " + broker.id() + " answers at " + address(broker) + ".")));
+                        Step.BROKERS, "Broker " + broker.id() + " answers at " + Addresses.of(broker) + ".")));
         if (!everyBroker && !attempts.answers().isEmpty()) {
             return;
         }
@@ -179,9 +167,9 @@ public final class Diagnosis {
 
     private Finding explain(Node node, Exception failure) {
         if (failure instanceof AuthenticationException || failure instanceof UnsupportedVersionException) {
-            return explanations.refused(address(node), failure).causedBy(settings.withoutSecrets(failure));
+            return explanations.refused(Addresses.of(node), failure).causedBy(settings.withoutSecrets(failure));
         }
-        return explanations.dropped(address(node), PortProbe.of(node.host(), node.port()), failure);
+        return explanations.dropped(Addresses.of(node), PortProbe.of(node.host(), node.port()), failure);
     }
 
     /** Records {@code failure}, after the steps that it shows to have passed. */
@@ -193,9 +181,5 @@ public final class Diagnosis {
             findings.add(Finding.passed(Step.PROTOCOL, "It speaks " + settings.securityProtocol() + "."));
         }
         findings.add(failure);
-    }
-
-    private static String address(Node node) {
-        return node.host() + ":" + node.port();
     }
 }

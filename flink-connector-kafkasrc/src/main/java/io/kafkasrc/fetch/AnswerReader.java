@@ -107,7 +107,9 @@ final class AnswerReader {
         TopicPartition partition = track.feed.partition();
         Outcome.Kind kind = news.outcome().kind();
         boolean lost = kind == Outcome.Kind.OUT_OF_RANGE || news.divergedAt() != null;
-        if (lost && track.replica == Track.NO_BROKER) {
+        if (lost && track.replica == Track.NO_BROKER && track.isAheadOfLeader()) {
+            doubtLeader(track);
+        } else if (lost && track.replica == Track.NO_BROKER) {
             readLoss(track, news.divergedAt());
         } else if (kind == Outcome.Kind.FATAL) {
             end(
@@ -130,16 +132,33 @@ final class AnswerReader {
                 troubles.warn(
                         error, "Broker " + track.source() + " cannot serve " + partition + " now: " + error + ".");
             }
-            track.needsLeader |= lost;
-            track.lose(kind == Outcome.Kind.UNKNOWN);
-            track.retryAt = now + options.retryMillis();
-            routesChanged = true;
-            wantsMetadata = true;
+            retryLater(track, kind == Outcome.Kind.UNKNOWN);
         } else {
             troubles.allowed(partition.topic());
             track.needsLeader = false;
+            track.withOldLeader.reset();
             readRecords(track, news);
             followPreference(track, news.preferredReplica());
+        }
+    }
+
+    private void retryLater(Track track, boolean inDoubt) {
+        track.lose(inDoubt);
+        track.retryAt = now + options.retryMillis();
+        routesChanged = true;
+        wantsMetadata = true;
+    }
+
+    /** The broker was deposed and does not know it. If no other is found, the cluster itself has gone back in time. */
+    private void doubtLeader(Track track) {
+        if (track.withOldLeader.runsOutAt(now)) {
+            end(track, new Delivery.Diverged(track.feed, track.offset));
+        } else {
+            troubles.warn(
+                    "epoch",
+                    "Broker " + track.leader + " leads " + track.feed.partition()
+                            + " in an earlier epoch than records that were read.");
+            retryLater(track, false);
         }
     }
 

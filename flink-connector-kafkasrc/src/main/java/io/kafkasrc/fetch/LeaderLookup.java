@@ -1,8 +1,10 @@
 package io.kafkasrc.fetch;
 
+import static java.util.Objects.requireNonNull;
+
+import io.kafkasrc.wire.Addresses;
 import io.kafkasrc.wire.ClusterLayout;
 import io.kafkasrc.wire.Transport;
-import java.net.InetSocketAddress;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -12,7 +14,6 @@ import java.util.List;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.Node;
 import org.apache.kafka.common.config.AbstractConfig;
 import org.jspecify.annotations.Nullable;
@@ -39,6 +40,7 @@ final class LeaderLookup {
     private boolean wanted = true;
     private boolean inFlight;
     private long askedAt;
+    private long polledAt;
     private long notBefore = Long.MIN_VALUE;
     private long retryMillis;
     private @Nullable Long tryingSince;
@@ -63,6 +65,7 @@ final class LeaderLookup {
 
     /** Takes the next step, if one is due. */
     void poll(long now, Supplier<List<String>> topics, Consumer<ClusterLayout> onAnswer) {
+        polledAt = now;
         wanted |= now - askedAt >= options.metadataMaxAgeMillis();
         if (!isBusy() || (!inFlight && now < notBefore)) {
             return;
@@ -89,6 +92,7 @@ final class LeaderLookup {
     }
 
     private void ask(Node node, List<String> topics, Consumer<ClusterLayout> onAnswer, long now) {
+        long began = requireNonNull(tryingSince);
         boolean again = now - askedAt < 2 * MAX_RETRY_MILLIS;
         retryMillis = again ? Math.max(options.retryMillis(), Math.min(MAX_RETRY_MILLIS, 2 * retryMillis)) : 0;
         notBefore = now + retryMillis;
@@ -101,14 +105,23 @@ final class LeaderLookup {
                 layout -> {
                     inFlight = false;
                     tryingSince = null;
+                    patience = Math.max(FIRST_PATIENCE_MILLIS, Math.min(patience, 2 * (polledAt - began)));
                     troubles.reached(node);
-                    if (!layout.brokers().isEmpty()) {
+                    if (layout.brokers().isEmpty()) {
+                        // The broker is just starting, or asks us to go back to the bootstrap list.
+                        wanted = true;
+                    } else {
                         brokers = layout.brokers().values();
                     }
                     onAnswer.accept(layout);
-                    if (wanted) {
-                        // This broker's view did not help, and may be stale.
-                        candidates.remove(node);
+                    // A broker that is cut off from the controller answers from the past, without knowing it. So the
+                    // next
+                    // question goes to another, and the bootstrap list gets its turn only while answers do not help.
+                    candidates.remove(node);
+                    if (!wanted && !again) {
+                        candidates.clear();
+                        lineUpKnown();
+                        candidates.removeIf(other -> Addresses.of(other).equals(Addresses.of(node)));
                     }
                 },
                 cause -> failed(node, cause));
@@ -122,18 +135,17 @@ final class LeaderLookup {
         troubles.failed(node, cause);
     }
 
-    /** Lines up the known brokers, then the bootstrap list in case they have all moved. */
-    private boolean refill() {
+    private void lineUpKnown() {
         List<Node> known = new ArrayList<>();
         brokers.forEach(broker -> known.add(new Node(ID_BASE - broker.id(), broker.host(), broker.port())));
         Collections.shuffle(known);
         candidates.addAll(known);
-        try {
-            int id = 0;
-            for (InetSocketAddress address : Transport.bootstrapAddresses(config)) {
-                candidates.add(new Node(--id, address.getHostString(), address.getPort()));
-            }
-        } catch (KafkaException e) {
+    }
+
+    /** Lines up the known brokers, then the bootstrap list in case they have all moved. */
+    private boolean refill() {
+        lineUpKnown();
+        if (!candidates.addAll(Addresses.bootstrap(config))) {
             troubles.warn("bootstrap", "None of the names in 'bootstrap.servers' resolves.");
         }
         return !candidates.isEmpty();

@@ -116,8 +116,10 @@ final class Routes {
         tracks.values().removeIf(Track::isOver);
         links.values().forEach(link -> link.tracks.clear());
         for (Track track : tracks.values()) {
-            if (!layout.brokers().containsKey(track.replica)) {
-                track.replica = Track.NO_BROKER;
+            if (track.replica != Track.NO_BROKER && !layout.brokers().containsKey(track.replica)) {
+                // The follower may have started since the last look-up.
+                track.lose(false);
+                complete = false;
             }
             Node node = layout.brokers().get(track.source());
             if (node == null) {

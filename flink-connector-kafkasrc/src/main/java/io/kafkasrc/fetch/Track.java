@@ -1,5 +1,6 @@
 package io.kafkasrc.fetch;
 
+import io.kafkasrc.config.RefusalPatience;
 import io.kafkasrc.wire.FetchQuery;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -52,6 +53,9 @@ final class Track {
 
     long leaderAnsweredAt;
 
+    /** Runs while only a leader that {@link #isAheadOfLeader is behind} is to be found. */
+    final RefusalPatience withOldLeader = new RefusalPatience();
+
     private boolean ended;
 
     Track(Feed feed, long now) {
@@ -83,8 +87,14 @@ final class Track {
     /** The partition cannot be fetched at the moment, so nothing is known about what it holds. */
     void lose(boolean inDoubt) {
         quietSince = null;
+        needsLeader |= replica != NO_BROKER;
         replica = NO_BROKER;
         feed.lose(inDoubt);
+    }
+
+    /** Whether the leader is in an earlier epoch than records that were read. Without ids, it may be another topic's. */
+    boolean isAheadOfLeader() {
+        return fetchById && leaderEpoch != null && lastEpoch != null && leaderEpoch < lastEpoch;
     }
 
     long offsetToAsk() {

@@ -4,6 +4,7 @@ import io.kafkasrc.config.ClientSettings;
 import io.kafkasrc.config.LogThrottle;
 import io.kafkasrc.config.RefusalPatience;
 import io.kafkasrc.state.SourceException;
+import io.kafkasrc.wire.Addresses;
 import io.kafkasrc.wire.NoRoomException;
 import java.time.Duration;
 import java.util.Collection;
@@ -50,7 +51,7 @@ final class Troubles {
         if (cause instanceof NoRoomException) {
             return;
         }
-        String address = address(node);
+        String address = Addresses.of(node);
         if (cause instanceof UnsupportedVersionException) {
             throw new SourceException(
                     "The broker at " + address + " is too old for this kafka-clients: " + cause.getMessage(), cause);
@@ -82,17 +83,17 @@ final class Troubles {
     /** {@code node} answered. */
     void reached(Node node) {
         if (!unreachable.isEmpty() || !refusals.isEmpty()) {
-            refusals.remove(address(node));
-            if (unreachable.remove(address(node))) {
+            refusals.remove(Addresses.of(node));
+            if (unreachable.remove(Addresses.of(node))) {
                 stats.unreachable(unreachable.size());
-                LOG.info("The broker at {} answers again.", address(node));
+                LOG.info("The broker at {} answers again.", Addresses.of(node));
             }
         }
     }
 
     /** Only these brokers are needed now; others no longer count as unreachable. */
     void needOnly(Collection<Node> nodes) {
-        unreachable.retainAll(nodes.stream().map(Troubles::address).collect(Collectors.toSet()));
+        unreachable.retainAll(nodes.stream().map(Addresses::of).collect(Collectors.toSet()));
         stats.unreachable(unreachable.size());
     }
 
@@ -133,9 +134,5 @@ final class Troubles {
         boolean was = suspectSettings;
         suspectSettings = false;
         return was;
-    }
-
-    private static String address(Node node) {
-        return node.host() + ":" + node.port();
     }
 }

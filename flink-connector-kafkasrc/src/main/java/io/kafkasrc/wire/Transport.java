@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.kafkasrc.config.ClientSettings;
 import io.kafkasrc.state.SourceException;
-import java.net.InetSocketAddress;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -13,10 +12,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import org.apache.kafka.clients.ClientRequest;
 import org.apache.kafka.clients.ClientResponse;
-import org.apache.kafka.clients.ClientUtils;
 import org.apache.kafka.clients.NetworkClient;
-import org.apache.kafka.clients.consumer.ConsumerConfig;
-import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.Node;
 import org.apache.kafka.common.config.AbstractConfig;
 import org.apache.kafka.common.errors.AuthenticationException;
@@ -59,17 +55,6 @@ public final class Transport implements AutoCloseable {
         try (Metrics metrics = new Metrics()) {
             new Transport(settings.forFetching("trial"), metrics, ReceiveBuffers.UNPOOLED).close();
         }
-    }
-
-    /**
-     * The bootstrap list, looked up now.
-     *
-     * @throws KafkaException if none of its names resolves
-     */
-    public static List<InetSocketAddress> bootstrapAddresses(AbstractConfig config) {
-        return ClientUtils.parseAndValidateAddresses(
-                config.getList(ConsumerConfig.BOOTSTRAP_SERVERS_CONFIG),
-                config.getString(ConsumerConfig.CLIENT_DNS_LOOKUP_CONFIG));
     }
 
     /**

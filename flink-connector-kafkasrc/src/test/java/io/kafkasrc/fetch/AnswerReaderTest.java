@@ -8,6 +8,7 @@ import io.kafkasrc.wire.FetchQuery;
 import io.kafkasrc.wire.Outcome;
 import io.kafkasrc.wire.PartitionAnswer;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.apache.flink.util.clock.ManualClock;
@@ -15,7 +16,7 @@ import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.Node;
 import org.junit.jupiter.api.Test;
 
-/** What becomes of a broker's word that its log has diverged. */
+/** What becomes of a broker's word that its log has diverged, or has nothing new. */
 class AnswerReaderTest {
     private static final int BYTES = 1 << 20;
     private static final long POSITION = 100;
@@ -26,12 +27,16 @@ class AnswerReaderTest {
 
     private final Track track = new Track(new Feed(TestBatches.PARTITION, null, POSITION, EPOCH, Long.MAX_VALUE), 0);
 
+    private final ManualClock clock = new ManualClock();
+    private Outcome outcome = Outcome.OK;
+    private Integer preferredReplica;
+
     private List<Delivery> answer(ByteBuffer batches, Long divergedAt) {
         Link link = new Link(new Node(1, "broker", 9092));
         link.reserved = BYTES;
         track.link = link;
-        PartitionAnswer news = new PartitionAnswer(Outcome.OK, LOG_END, LOG_END, batches, List.of(), divergedAt, null);
-        ManualClock clock = new ManualClock();
+        PartitionAnswer news =
+                new PartitionAnswer(outcome, LOG_END, LOG_END, batches, List.of(), divergedAt, preferredReplica);
         try (FetchStats stats = new FetchStats()) {
             return new AnswerReader(OPTIONS, new BufferPool(BYTES, () -> {}), new Troubles(stats, clock), clock, true)
                     .read(
@@ -83,5 +88,39 @@ class AnswerReaderTest {
         assertThat(divergedAt(POSITION)).isEmpty();
         assertThat(track.ask(BYTES).offset()).isEqualTo(POSITION - 1);
         assertThat(recordAt(POSITION - 1, EPOCH - 1)).containsExactly(new Delivery.Diverged(track.feed, POSITION));
+    }
+
+    private long quietMillisAfter(int seconds) {
+        clock.advanceTime(Duration.ofSeconds(seconds));
+        answer(ByteBuffer.allocate(0), null);
+        return track.feed.status().quietMillis();
+    }
+
+    @Test
+    void followersSilenceCountsOnlyOnceTheLeaderHasConfirmedIt() {
+        track.offset = LOG_END;
+        track.leader = 1;
+        preferredReplica = 2;
+        assertThat(quietMillisAfter(1)).isZero();
+
+        preferredReplica = null;
+        assertThat(quietMillisAfter(4)).isZero();
+        assertThat(track.source()).isEqualTo(2);
+        assertThat(quietMillisAfter(1)).isZero();
+        assertThat(track.source()).isEqualTo(1);
+
+        preferredReplica = 2;
+        assertThat(quietMillisAfter(1)).isEqualTo(6000);
+        assertThat(track.source()).isEqualTo(2);
+    }
+
+    @Test
+    void leaderThatStaysInAnEarlierEpochThanThePositionHasLostItsLog() {
+        track.fetchById = true;
+        track.leaderEpoch = EPOCH - 1;
+        outcome = new Outcome(Outcome.Kind.OUT_OF_RANGE, "OFFSET_OUT_OF_RANGE");
+        assertThat(answer(ByteBuffer.allocate(0), null)).isEmpty();
+        clock.advanceTime(Duration.ofMinutes(5));
+        assertThat(answer(ByteBuffer.allocate(0), null)).containsExactly(new Delivery.Diverged(track.feed, POSITION));
     }
 }
