@@ -33,7 +33,7 @@ class ArchitectureTest {
             serde      api
             config     api offsets
             state      api
-            plan       api config state
+            plan       api config offsets state
             wire       config state
             batch      api state wire
             fetch      api batch config state wire

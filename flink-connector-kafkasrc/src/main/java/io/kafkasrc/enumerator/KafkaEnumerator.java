@@ -1,8 +1,11 @@
 package io.kafkasrc.enumerator;
 
+import io.kafkasrc.api.OnDataLoss;
 import io.kafkasrc.cluster.AdminCluster;
 import io.kafkasrc.cluster.Cluster;
 import io.kafkasrc.config.SourceSettings;
+import io.kafkasrc.plan.FreshStart;
+import io.kafkasrc.plan.Hindsight;
 import io.kafkasrc.plan.Holdings;
 import io.kafkasrc.plan.Placement;
 import io.kafkasrc.plan.Reconciler;
@@ -21,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.BooleanSupplier;
 import org.apache.flink.api.connector.source.SourceEvent;
 import org.apache.flink.api.connector.source.SplitEnumerator;
 import org.apache.flink.api.connector.source.SplitEnumeratorContext;
@@ -45,7 +49,9 @@ public final class KafkaEnumerator
 
     private final SplitEnumeratorContext<Split> context;
     private final SourceSettings.Scan scan;
+    private final OnDataLoss onDataLoss;
     private final InstantSource clock;
+    private final BooleanSupplier checkpointing;
     private final Inspector inspector;
     private final Readers readers;
     private final Schedule schedule;
@@ -55,6 +61,9 @@ public final class KafkaEnumerator
     private final @Nullable PermitClock permits;
     private final @Nullable Long triggerCount;
     private final boolean restored;
+    private final Handover handover;
+    private final Handover.Gauges gauges;
+    private final Hindsight hindsight;
 
     /** Readers that have registered, and whose first report is still to come. */
     private final Set<Integer> expected = new HashSet<>();
@@ -67,6 +76,7 @@ public final class KafkaEnumerator
 
     private @Nullable CheckpointTrigger trigger;
     private boolean placed;
+    private boolean checkpointed;
     private boolean closed;
 
     KafkaEnumerator(
@@ -74,11 +84,17 @@ public final class KafkaEnumerator
             SourceSettings settings,
             EnumeratorState state,
             Cluster cluster,
-            InstantSource clock) {
+            InstantSource clock,
+            BooleanSupplier checkpointing) {
         this.context = context;
         this.scan = settings.scan();
+        this.onDataLoss = settings.policies().onDataLoss();
         this.clock = clock;
-        this.state = state.withUnassigned(state.unassigned().stream()
+        this.checkpointing = checkpointing;
+        this.handover = Handover.of(context.metricGroup());
+        this.hindsight = Hindsight.isNeeded(scan) ? handover.hindsight : new Hindsight();
+        EnumeratorState known = hindsight.restore(state);
+        this.state = known.withUnassigned(known.unassigned().stream()
                 .map(split -> split.withOrigin(Split.Origin.RESTORED))
                 .toList());
         this.restored = !state.isBlank();
@@ -89,6 +105,7 @@ public final class KafkaEnumerator
         Long rate = settings.flow().recordsPerSecond();
         this.permits = rate == null ? null : new PermitClock(rate, System.nanoTime());
         this.triggerCount = settings.flow().checkpointTriggerCount();
+        this.gauges = new Handover.Gauges(() -> this.state.unassigned().size() + readers.unsentCount(), time::reached);
     }
 
     /** The enumerator of a source that has no state. */
@@ -100,7 +117,12 @@ public final class KafkaEnumerator
     public static KafkaEnumerator restored(
             SplitEnumeratorContext<Split> context, SourceSettings settings, EnumeratorState state) {
         return new KafkaEnumerator(
-                context, settings, state, new AdminCluster(settings.client(), "enumerator"), steadyClock());
+                context,
+                settings,
+                state,
+                new AdminCluster(settings.client(), "enumerator"),
+                steadyClock(),
+                () -> FlinkCheckpoints.areOn(context));
     }
 
     /** The time of day, which does not jump if the machine's clock is set. */
@@ -113,8 +135,7 @@ public final class KafkaEnumerator
     @Override
     public void start() {
         trigger = triggerCount == null ? null : CheckpointTrigger.of(context, triggerCount);
-        context.metricGroup().setUnassignedSplitsGauge(() -> state.unassigned().size() + readers.unsentCount());
-        context.metricGroup().gauge("timestampReached", time::reached);
+        handover.show(gauges);
         beginRoundIfDue();
         context.callAsync(() -> true, (ignored, never) -> tick(), tickMillis(), tickMillis());
     }
@@ -176,7 +197,16 @@ public final class KafkaEnumerator
     private void apply(Placement placement) {
         placed = true;
         state = placement.state().withUnassigned(List.of());
-        readers.apply(placement, clock.millis());
+        hindsight.placed(placement.state());
+        checkRollbacks();
+        readers.apply(placement, checkpointing.getAsBoolean(), clock.millis());
+    }
+
+    private void checkRollbacks() {
+        // A job without checkpoints starts afresh at a failure, and promises nothing of what it had read.
+        if (Hindsight.isNeeded(scan) && (restored || checkpointing.getAsBoolean())) {
+            hindsight.takeLoss(state, onDataLoss).ifPresent(Summary::raise);
+        }
     }
 
     private String headline(Placement placement) {
@@ -196,7 +226,16 @@ public final class KafkaEnumerator
 
     @Override
     public void addSplitsBack(List<Split> splits, int reader) {
-        readers.takeBack(reader, splits.stream().filter(state::isCurrent).toList());
+        List<Split> again = splits.stream()
+                .filter(state::isCurrent)
+                .map(split -> restored || checkpointed
+                        ? split.withOrigin(Split.Origin.ASSIGNED)
+                        : FreshStart.of(split, scan, checkpointing.getAsBoolean()))
+                .toList();
+        readers.takeBack(reader, again);
+        if (!again.stream().allMatch(Split::isResolved)) {
+            schedule.hurry();
+        }
     }
 
     @Override
@@ -231,6 +270,8 @@ public final class KafkaEnumerator
         } else if (event instanceof ReaderEvent.TopicsInDoubt) {
             readers.doubted(reader, clock.millis());
             schedule.hurry();
+        } else if (event instanceof ReaderEvent.LogsGrew grew) {
+            grew.ends().forEach(end -> hindsight.saw(end, state));
         } else if (event instanceof ReaderEvent.PermitRequest && permits != null) {
             readers.link(reader).send(attempt, permits.grant(reader, System.nanoTime()));
         } else if (event instanceof ReaderEvent.Progress progress && trigger != null) {
@@ -249,7 +290,7 @@ public final class KafkaEnumerator
                     + " savepoint is incomplete; to start without it, give the source another uid.");
         }
         if (restored && !placed) {
-            held.put(reader, splits);
+            held.put(reader, hindsight.reported(splits, state));
         }
         link.checkRestarted(splits, state, Reconciler.readersMayFinish(scan));
         link.reported(attempt);
@@ -260,9 +301,10 @@ public final class KafkaEnumerator
     private void hear(int reader, List<Split> reported) {
         List<Split> splits = new ArrayList<>(reported);
         splits.addAll(readers.link(reader).unsent());
-        if (inquiry.answer(reader, splits)) {
+        if (inquiry.answer(reader, hindsight.reported(splits, state))) {
             schedule.hurry();
         }
+        checkRollbacks();
     }
 
     @Override
@@ -274,8 +316,14 @@ public final class KafkaEnumerator
     }
 
     @Override
+    public void notifyCheckpointComplete(long checkpointId) {
+        checkpointed = true;
+    }
+
+    @Override
     public void close() {
         closed = true;
+        handover.hide(gauges);
         inspector.close();
     }
 }

@@ -69,7 +69,7 @@ final class ReaderLink {
     }
 
     void enqueue(Split split) {
-        // Only the enumerator's own look-up of the log start, delivered once, is excused if retention overtakes it.
+        // A reader would hold a restored split back.
         boolean restored = split.origin() == Split.Origin.RESTORED;
         unsent.put(split.partition(), restored ? split.withOrigin(Split.Origin.ASSIGNED) : split);
     }

@@ -8,16 +8,17 @@ import io.kafkasrc.state.EnumeratorEvent;
 import io.kafkasrc.state.EnumeratorState;
 import io.kafkasrc.state.Split;
 import io.kafkasrc.state.TopicState;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.flink.api.connector.source.SplitEnumeratorContext;
+import org.apache.kafka.common.TopicPartition;
 
 /** Brings every reader in line with the latest placement. */
 final class Readers {
@@ -28,7 +29,7 @@ final class Readers {
     private final SourceSettings.Scan scan;
     private final List<ReaderLink> links;
     private final Map<Integer, Long> lastDoubtMillis = new HashMap<>();
-    private final List<Split> unresolved = new ArrayList<>();
+    private final Map<TopicPartition, Split> unresolved = new LinkedHashMap<>();
     private Owners owners = new Owners();
 
     /** Read by the metric reporter's thread. */
@@ -56,7 +57,7 @@ final class Readers {
 
     /** The splits whose start or stop has yet to be looked up. Their readers hold them without reading. */
     List<Split> unresolved() {
-        return List.copyOf(unresolved);
+        return List.copyOf(unresolved.values());
     }
 
     List<Split> unsent() {
@@ -68,21 +69,16 @@ final class Readers {
     }
 
     /** Tells the readers that are up, in this one action so that no checkpoint falls between two of them. */
-    void apply(Placement placement, long nowMillis) {
+    void apply(Placement placement, boolean checkpointing, long nowMillis) {
         EnumeratorState state = placement.state();
         owners = placement.owners();
-        unresolved.removeIf(split -> !state.isCurrent(split));
-        for (Split split : state.unassigned()) {
-            link(owners.of(split.partition())).enqueue(split);
-            if (!split.isResolved()) {
-                unresolved.add(split);
-            }
-        }
+        unresolved.values().removeIf(split -> !state.isCurrent(split));
+        state.unassigned().forEach(split -> enqueue(owners.of(split.partition()), split));
         Set<Integer> waiting = new HashSet<>();
-        unresolved.stream()
+        unresolved.values().stream()
                 .filter(split -> !state.topicOf(split.partition()).dormant())
                 .forEach(split -> waiting.add(owners.of(split.partition())));
-        List<EnumeratorEvent.Keep> keeps = keeps(state);
+        List<EnumeratorEvent.Keep> keeps = keeps(state, checkpointing);
         Set<Integer> registered = context.registeredReaders().keySet();
         for (int reader = 0; reader < count(); reader++) {
             link(reader).update(state, keeps.get(reader), state.coverage().closed() && !waiting.contains(reader));
@@ -93,8 +89,14 @@ final class Readers {
         unsentCount = links.stream().mapToLong(link -> link.unsent().size()).sum();
     }
 
-    private List<EnumeratorEvent.Keep> keeps(EnumeratorState state) {
-        boolean checkpointing = FlinkCheckpoints.areOn(context);
+    private void enqueue(int reader, Split split) {
+        link(reader).enqueue(split);
+        if (!split.isResolved()) {
+            unresolved.put(split.partition(), split);
+        }
+    }
+
+    private List<EnumeratorEvent.Keep> keeps(EnumeratorState state, boolean checkpointing) {
         List<EnumeratorEvent.Keep> keeps = links.stream()
                 .map(link -> new EnumeratorEvent.Keep(new HashMap<>(), new HashMap<>(), new HashSet<>(), checkpointing))
                 .toList();
@@ -120,8 +122,7 @@ final class Readers {
     /** Keeps, for the same reader, the splits that it was sent after the checkpoint that it now goes back to. */
     void takeBack(int reader, Collection<Split> splits) {
         link(reader).reset();
-        changeQueue(
-                reader, () -> splits.forEach(split -> link(reader).enqueue(split.withOrigin(Split.Origin.RESTORED))));
+        changeQueue(reader, () -> splits.forEach(split -> enqueue(reader, split)));
     }
 
     private void changeQueue(int reader, Runnable change) {
@@ -142,7 +143,9 @@ final class Readers {
         boolean mayFinish = Reconciler.readersMayFinish(scan);
         if (!topics.isEmpty()) {
             owners.forEach((partition, reader) -> {
-                if (topics.contains(partition.topic()) && (!mayFinish || isStalled(reader, nowMillis))) {
+                boolean awaitsLookup = scan.limit() == null && unresolved.containsKey(partition);
+                if (topics.contains(partition.topic())
+                        && (!mayFinish || awaitsLookup || isStalled(reader, nowMillis))) {
                     witnesses.add(reader);
                 }
             });

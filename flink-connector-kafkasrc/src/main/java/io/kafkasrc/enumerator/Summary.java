@@ -3,6 +3,7 @@ package io.kafkasrc.enumerator;
 import io.kafkasrc.config.LogThrottle;
 import io.kafkasrc.plan.Note;
 import io.kafkasrc.plan.Reconciliation;
+import io.kafkasrc.state.SourceException;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -33,6 +34,14 @@ final class Summary {
         } else {
             LOG.warn("{}\n{}", headline, lines(notes));
         }
+    }
+
+    /** Fails the job over {@code note}, or warns of it. */
+    static void raise(Note note) {
+        if (note.level() == Note.Level.FAILURE) {
+            throw new SourceException(note.text());
+        }
+        LOG.warn("{}", note);
     }
 
     static String lines(List<Note> notes) {

@@ -115,7 +115,9 @@ public final class Scope {
     }
 
     private boolean filterKeeps(String topic) {
-        return filter == null || filter.topics() == null || filter.topics().contains(topic);
+        return filter == null
+                || ((filter.topics() == null || filter.topics().contains(topic))
+                        && !filter.exceptTopics().contains(topic));
     }
 
     private boolean filterKeeps(TopicPartition partition) {

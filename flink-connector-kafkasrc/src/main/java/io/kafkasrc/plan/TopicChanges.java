@@ -49,21 +49,34 @@ final class TopicChanges {
         if (splits.isEmpty()) {
             return;
         }
-        Optional<String> loss = splits.get().stream()
+        Optional<Note> loss = loss(splits.get(), settings.policies().onDataLoss());
+        if (loss.isPresent() && loss.get().level() == Note.Level.FAILURE) {
+            draft.note(Note.Level.FAILURE, loss.get().text());
+        } else if (holdings.isRestored() || !splits.get().stream().allMatch(Split::isFinished)) {
+            // Finished splits need no rest. Left as they are, they show the loss if a failure takes them back.
+            putToSleep(
+                    name,
+                    known,
+                    loss.map(Note::text)
+                            .orElse("Topic '" + name + "' was deleted, with no record known to be unread."));
+        }
+    }
+
+    /** The largest loss among {@code splits}, whose topics were deleted, if any is known to have had unread records. */
+    static Optional<Note> loss(List<Split> splits, OnDataLoss policy) {
+        return splits.stream()
                 .filter(split -> unread(split) > 0)
                 .max(Comparator.comparingLong(TopicChanges::unread))
                 .map(split -> String.format(
                         Locale.ROOT,
                         "Topic '%s' was deleted before all its records were read: %s was at offset %,d, with %,d to go.",
-                        name,
+                        split.partition().topic(),
                         split.partition(),
                         ((Offset.At) split.position().next()).value(),
-                        unread(split)));
-        if (loss.isPresent() && settings.policies().onDataLoss() == OnDataLoss.FAIL) {
-            draft.note(Note.Level.FAILURE, loss.get() + Gap.WAYS_PAST);
-        } else {
-            putToSleep(name, known, loss.orElse("Topic '" + name + "' was deleted."));
-        }
+                        unread(split)))
+                .map(text -> policy == OnDataLoss.FAIL
+                        ? new Note(Note.Level.FAILURE, text + Gap.WAYS_PAST)
+                        : new Note(Note.Level.WARNING, text));
     }
 
     void putToSleep(String name, TopicState known, String why) {
@@ -73,7 +86,7 @@ final class TopicChanges {
                 why + " It no longer holds event time back, and its offsets are kept in case it returns.");
     }
 
-    private static long unread(Split split) {
+    static long unread(Split split) {
         long end = split.stop() instanceof Offset.At stop
                 ? stop.value()
                 : split.position().knownEnd();

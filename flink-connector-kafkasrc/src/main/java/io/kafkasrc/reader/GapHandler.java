@@ -48,11 +48,11 @@ final class GapHandler {
         split.closeFeed();
         split.underInquiry = true;
         waiting.add(split);
-        ask(0);
+        ask();
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // The result comes through the inbox.
-    private void ask(long delayMillis) {
+    private void ask() {
         if (asking || waiting.isEmpty()) {
             return;
         }
@@ -61,7 +61,7 @@ final class GapHandler {
         waiting.clear();
         List<TopicPartition> partitions =
                 asked.stream().map(OpenSplit::partition).distinct().toList();
-        long delay = asked.stream().anyMatch(split -> split.fruitlessInquiries > 0) ? RETRY_MILLIS : delayMillis;
+        long delay = asked.stream().anyMatch(split -> split.fruitlessInquiries > 0) ? RETRY_MILLIS : 0;
         services.background()
                 .schedule(
                         () -> {
@@ -78,7 +78,7 @@ final class GapHandler {
                                     asking = false;
                                     asked.forEach(split -> conclude(
                                             split, starts.get(split.partition()), ends.get(split.partition())));
-                                    ask(0);
+                                    ask();
                                 });
                             }
                         },
@@ -97,6 +97,7 @@ final class GapHandler {
         if (start == null || end == null) {
             split.fruitlessInquiries = 1;
         } else if (position < start && split.followsLogStart) {
+            LOG.info("{} starts at offset {}, as its log no longer has offset {}.", split.partition(), start, position);
             split.moveTo(start, -1);
             ledger.touch(split);
         } else if (position < start) {

@@ -84,7 +84,7 @@ public final class KafkaReader<T> implements SourceReader<T, Split> {
         ReaderMetrics metrics = new ReaderMetrics(
                 context.metricGroup(), fetcher.stats(), client.flag(ClientSettings.REGISTER_METRICS, true));
         ledger = new SplitLedger(metrics);
-        watch = new SplitWatch(ledger, context);
+        watch = new SplitWatch(ledger, settings.scan(), context);
         eventTime = new EventTimeWatch(ledger, settings, context, metrics);
         gaps = new GapHandler(ledger, settings.policies().onDataLoss(), services, inbox, metrics);
         committer = new Committer(settings.commits(), ledger, services, metrics);

@@ -48,6 +48,9 @@ final class OpenSplit implements SplitGauges {
 
     int fruitlessInquiries;
 
+    /** The end of the log that the enumerator was last told of. */
+    long toldEnd;
+
     /** Its silence was warned of, or needs no warning. */
     boolean silenceNoted;
 
@@ -92,7 +95,7 @@ final class OpenSplit implements SplitGauges {
     }
 
     /** The end of what can be read, as last seen here or before the restore; zero if it never was. */
-    private long knownEnd() {
+    long knownEnd() {
         LogStatus status = status();
         return status != null ? status.readableEnd() : split.position().knownEnd();
     }
@@ -120,6 +123,8 @@ final class OpenSplit implements SplitGauges {
             closeFeed();
             split = split.withTopicId(topicId);
             epoch = -1;
+            earlierStatus = null;
+            toldEnd = 0;
         }
     }
 

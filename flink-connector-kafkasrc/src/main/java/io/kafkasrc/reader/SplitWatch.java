@@ -1,16 +1,20 @@
 package io.kafkasrc.reader;
 
 import io.kafkasrc.config.LogThrottle;
+import io.kafkasrc.config.SourceSettings;
 import io.kafkasrc.fetch.LogStatus;
+import io.kafkasrc.plan.Hindsight;
 import io.kafkasrc.state.ReaderEvent;
+import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import org.apache.flink.api.connector.source.SourceReaderContext;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Looks over all splits on a timer, for what only time reveals: a read that waits, and topics in doubt. */
+/** Looks over all splits on a timer, for what only time reveals: a read that waits, logs that grew, and topics in doubt. */
 final class SplitWatch {
     private static final Logger LOG = LoggerFactory.getLogger(SplitWatch.class);
 
@@ -18,15 +22,20 @@ final class SplitWatch {
 
     private final SplitLedger ledger;
     private final SourceReaderContext context;
+    private final boolean tellsEnds;
     private final LogThrottle throttle = new LogThrottle();
     private @Nullable Long doubtSentAt;
 
-    SplitWatch(SplitLedger ledger, SourceReaderContext context) {
+    SplitWatch(SplitLedger ledger, SourceSettings.Scan scan, SourceReaderContext context) {
+        this.tellsEnds = Hindsight.isNeeded(scan);
         this.ledger = ledger;
         this.context = context;
     }
 
     void sweep(long now) {
+        if (tellsEnds) {
+            tellEnds();
+        }
         Set<String> inDoubt = new HashSet<>();
         for (OpenSplit split : ledger.all()) {
             if (split.isDone()) {
@@ -40,6 +49,21 @@ final class SplitWatch {
         if (!inDoubt.isEmpty() && (doubtSentAt == null || now - doubtSentAt >= DOUBT_INTERVAL_MILLIS)) {
             doubtSentAt = now;
             context.sendSourceEventToCoordinator(new ReaderEvent.TopicsInDoubt(inDoubt));
+        }
+    }
+
+    /** The enumerator remembers them when this task has failed. */
+    private void tellEnds() {
+        List<ReaderEvent.LogEnd> ends = new ArrayList<>();
+        for (OpenSplit split : ledger.all()) {
+            long end = split.knownEnd();
+            if (end > split.toldEnd) {
+                split.toldEnd = end;
+                ends.add(new ReaderEvent.LogEnd(split.partition(), split.split().topicId(), end));
+            }
+        }
+        if (!ends.isEmpty()) {
+            context.sendSourceEventToCoordinator(new ReaderEvent.LogsGrew(ends));
         }
     }
 

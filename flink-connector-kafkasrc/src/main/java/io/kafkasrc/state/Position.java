@@ -27,6 +27,11 @@ public record Position(
         this(next, epoch, lastEmitted, notBefore, 0);
     }
 
+    /** This position, in a log that is known to reach {@code end}. */
+    public Position withKnownEnd(long end) {
+        return new Position(next, epoch, lastEmitted, notBefore, end);
+    }
+
     /** A position set from outside. */
     public static Position of(Offset next) {
         return new Position(next, null, null, null);

@@ -1,8 +1,12 @@
 package io.kafkasrc.state;
 
+import java.io.Serializable;
 import java.util.List;
 import java.util.Set;
+import java.util.UUID;
 import org.apache.flink.api.connector.source.SourceEvent;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
 
 /** What a reader tells the enumerator. */
 public sealed interface ReaderEvent extends SourceEvent {
@@ -18,6 +22,18 @@ public sealed interface ReaderEvent extends SourceEvent {
 
     /** The brokers do not know these topics, or know them by another id. Repeated every few seconds while it lasts. */
     record TopicsInDoubt(Set<String> topics) implements ReaderEvent {}
+
+    /** The logs that were seen to have grown since the last such event. Sent only where topics may come and go. */
+    record LogsGrew(List<LogEnd> ends) implements ReaderEvent {}
+
+    /** A partition of the topic with this id has had records up to, not including, {@code offset}. */
+    record LogEnd(TopicPartition partition, @Nullable UUID topicId, long offset) implements Serializable {
+        /** The end that {@code split} knows of. */
+        public static LogEnd of(Split split) {
+            return new LogEnd(
+                    split.partition(), split.topicId(), split.position().knownEnd());
+        }
+    }
 
     /** Asks for leave to read more records under the rate limit. Each is answered by one {@link EnumeratorEvent.Permit}. */
     record PermitRequest() implements ReaderEvent {}

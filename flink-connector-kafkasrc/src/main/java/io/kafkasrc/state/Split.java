@@ -29,7 +29,7 @@ public record Split(
         RESTORED,
         /** From the enumerator. */
         ASSIGNED,
-        /** From the enumerator, at the log's first record. If that moves before the first fetch, it is no gap. */
+        /** From the enumerator, and no state rests on it. If the log's start overtakes it before the first fetch, it is no gap. */
         ASSIGNED_AT_LOG_START
     }
 

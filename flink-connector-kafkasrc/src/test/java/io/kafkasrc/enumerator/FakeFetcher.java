@@ -56,6 +56,10 @@ final class FakeFetcher implements Fetcher {
             feed.lose(cluster.outage == null && unknown);
             return null;
         }
+        if (positions.get(feed) < topic.log(partition).start) {
+            positions.remove(feed);
+            return new Delivery.OutOfRange(feed);
+        }
         long end = topic.log(partition).end;
         feed.confirm(new LogStatus(end, end, -1, 0));
         long from = positions.get(feed);

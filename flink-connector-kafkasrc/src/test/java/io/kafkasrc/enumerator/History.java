@@ -142,7 +142,7 @@ final class History {
         } else if (dice < 947) {
             job.fail(task);
         } else if (dice < 950) {
-            restart(job.tasks.length);
+            job.failOver();
         } else if (dice < 954) {
             changeSubscription();
             restart(1 + random.nextInt(4));

@@ -157,9 +157,9 @@ class KafkaEnumeratorTest {
         job.restart(given.settings(), 2);
         SimulatedJob.stepQueue(job.coordinator.work);
         SimulatedJob.stepQueue(job.coordinator.results);
-        assertThat(job.coordinator.unassignedSplits.getValue()).isEqualTo(2);
+        assertThat(job.gauge("unassignedSplits")).isEqualTo(2L);
         job.runFor(2);
-        assertThat(job.coordinator.unassignedSplits.getValue()).isZero();
+        assertThat(job.gauge("unassignedSplits")).isEqualTo(0L);
     }
 
     @Test
@@ -167,5 +167,15 @@ class KafkaEnumeratorTest {
         start(3);
         job.completed = new SimulatedJob.Checkpoint(1, EnumeratorState.EMPTY, job.completed.readers(), Map.of());
         assertThatThrownBy(() -> start(3)).hasMessageContaining("The savepoint is incomplete");
+    }
+
+    @Test
+    void boundedReadFinishesIfATopicIsDeletedBeforeItsOffsetsCouldBeLookedUp() throws Exception {
+        given.pattern("clicks").stop = OffsetsInitializer.latest();
+        clicks.log(1).leaderless = true;
+        start(3);
+        cluster.topics.remove("clicks");
+        job.runFor(20);
+        assertThat(job.isFinished()).isTrue();
     }
 }

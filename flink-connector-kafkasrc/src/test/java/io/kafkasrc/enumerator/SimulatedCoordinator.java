@@ -15,9 +15,8 @@ import org.apache.flink.api.connector.source.ReaderInfo;
 import org.apache.flink.api.connector.source.SourceEvent;
 import org.apache.flink.api.connector.source.SplitEnumeratorContext;
 import org.apache.flink.api.connector.source.SplitsAssignment;
-import org.apache.flink.metrics.Gauge;
+import org.apache.flink.metrics.MetricGroup;
 import org.apache.flink.metrics.groups.SplitEnumeratorMetricGroup;
-import org.apache.flink.metrics.groups.UnregisteredMetricsGroup;
 import org.apache.flink.runtime.metrics.groups.InternalSplitEnumeratorMetricGroup;
 import org.apache.flink.runtime.source.coordinator.SplitAssignmentTracker;
 
@@ -30,23 +29,18 @@ final class SimulatedCoordinator implements SplitEnumeratorContext<Split> {
 
     final Queue<Runnable> results = new ArrayDeque<>();
     Runnable timer;
-    Gauge<Long> unassignedSplits;
 
     private final SimulatedTask[] tasks;
+    private final MetricGroup metrics;
 
-    SimulatedCoordinator(SimulatedTask[] tasks) {
+    SimulatedCoordinator(SimulatedTask[] tasks, MetricGroup metrics) {
+        this.metrics = metrics;
         this.tasks = tasks;
     }
 
     @Override
     public SplitEnumeratorMetricGroup metricGroup() {
-        return new InternalSplitEnumeratorMetricGroup(new UnregisteredMetricsGroup()) {
-            @Override
-            public <G extends Gauge<Long>> G setUnassignedSplitsGauge(G gauge) {
-                unassignedSplits = gauge;
-                return gauge;
-            }
-        };
+        return new InternalSplitEnumeratorMetricGroup(metrics);
     }
 
     @Override

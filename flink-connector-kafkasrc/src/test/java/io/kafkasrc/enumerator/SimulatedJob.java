@@ -19,6 +19,11 @@ import java.util.Random;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
+import org.apache.flink.metrics.Gauge;
+import org.apache.flink.metrics.Metric;
+import org.apache.flink.metrics.MetricGroup;
+import org.apache.flink.runtime.metrics.groups.GenericMetricGroup;
+import org.apache.flink.runtime.metrics.util.TestingMetricRegistry;
 import org.apache.flink.util.clock.ManualClock;
 
 /** A job of the real enumerator and real readers on one thread, with Flink's rules for checkpoints and failures. */
@@ -42,6 +47,10 @@ final class SimulatedJob {
     KafkaEnumerator enumerator;
     Checkpoint completed = new Checkpoint(-1, EnumeratorState.EMPTY, Map.of(), Map.of());
 
+    boolean checkpointing = true;
+
+    private final Map<String, Metric> metrics = new HashMap<>();
+    private MetricGroup metricGroup;
     private SourceSettings settings;
     private Map<Integer, List<Split>> taskStates = Map.of();
     private boolean[] awaitsReset;
@@ -52,21 +61,42 @@ final class SimulatedJob {
         this.cluster = cluster;
     }
 
-    /** Starts from the last checkpoint with a new coordinator, as a first start, a restore and a global failure do. */
+    /** Submits the job anew, from its last checkpoint if it has one. */
     void restart(SourceSettings newSettings, int parallelism) {
-        IntStream.range(0, tasks.length).forEach(downstream::rollBack);
         settings = newSettings;
+        TestingMetricRegistry registry = TestingMetricRegistry.builder()
+                .setRegisterConsumer((metric, name, group) -> metrics.put(name, metric))
+                .build();
+        metricGroup = new GenericMetricGroup(registry, null, "source");
+        deploy(parallelism);
+    }
+
+    /** A global failure: every task and the coordinator start again, in the same JobManager. */
+    void failOver() {
+        deploy(tasks.length);
+    }
+
+    Object gauge(String name) {
+        return ((Gauge<?>) metrics.get(name)).getValue();
+    }
+
+    private void deploy(int parallelism) {
+        IntStream.range(0, tasks.length).forEach(downstream::rollBack);
+        if (enumerator != null) {
+            enumerator.close();
+        }
         pending = null;
         tasks = new SimulatedTask[parallelism];
         awaitsReset = new boolean[parallelism];
         taskStates = completed.readers().size() == parallelism ? completed.readers() : deal(parallelism);
-        coordinator = new SimulatedCoordinator(tasks);
+        coordinator = new SimulatedCoordinator(tasks, metricGroup);
         enumerator = new KafkaEnumerator(
                 coordinator,
                 settings,
                 completed.enumerator(),
                 cluster,
-                () -> Instant.ofEpochMilli(clock.absoluteTimeMillis()));
+                () -> Instant.ofEpochMilli(clock.absoluteTimeMillis()),
+                () -> checkpointing);
         enumerator.start();
     }
 
@@ -177,19 +207,24 @@ final class SimulatedJob {
         taskStates = completed.readers();
         downstream.commit(completed.downstream());
         coordinator.assignments.onCheckpointComplete(completed.id());
+        enumerator.notifyCheckpointComplete(completed.id());
         return true;
     }
 
     /** Lets everything take its turn, without faults, for this many seconds, and checkpoints the outcome. */
     void runFor(int seconds) throws Exception {
-        for (int second = 0; second < seconds; second++) {
-            passTime(Duration.ofSeconds(1));
-            takeTurns();
-        }
+        runWithoutCheckpoint(seconds);
         do {
             beginCheckpoint();
             takeTurns();
         } while (!completeCheckpoint());
+    }
+
+    void runWithoutCheckpoint(int seconds) throws Exception {
+        for (int second = 0; second < seconds; second++) {
+            passTime(Duration.ofSeconds(1));
+            takeTurns();
+        }
     }
 
     private void takeTurns() throws Exception {

@@ -65,7 +65,7 @@ final class SimulatedTask {
     }
 
     void fireTimers() {
-        timers.triggerPeriodicScheduledTasks();
+        timers.triggerScheduledTasks();
     }
 
     private static final class Decoder implements RecordDecoder<Emitted> {

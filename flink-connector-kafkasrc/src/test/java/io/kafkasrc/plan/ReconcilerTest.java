@@ -156,6 +156,13 @@ class ReconcilerTest {
     }
 
     @Test
+    void topicThatTheFilterLeavesOutNeedNotExist() {
+        given.topics("clicks", "gone").filter =
+                new ScanFilter(null, Set.of(1), null, null, null, Set.of("gone"), Set.of());
+        assertThat(restore().notes(Note.Level.FAILURE)).isEmpty();
+    }
+
+    @Test
     void staleBrokerChangesNothing() {
         Map<String, TopicInfo> withOldId = cluster.metadata();
         cluster.create("clicks", 3, 10);
@@ -209,7 +216,7 @@ class ReconcilerTest {
 
         given.onDataLoss = OnDataLoss.FAIL;
         editHeld(split -> split.withPosition(new Position(new Offset.At(10), 0, null, null, 10)));
-        assertThat(only(Note.Level.WARNING, restore())).startsWith("Topic 'clicks' was deleted.");
+        assertThat(only(Note.Level.WARNING, restore())).startsWith("Topic 'clicks' was deleted, with no record known");
         assertThat(restore().state().topics().get("clicks").dormant()).isTrue();
     }
 

@@ -21,6 +21,8 @@ import org.apache.kafka.common.config.ConfigResource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A topic is deleted or re-created under a job or its savepoint. */
 @ExtendWith(TestFlink.class)
@@ -159,6 +161,33 @@ class ReplacedTopicTest {
                     () -> !log.linesContaining("offsets are kept in case it returns")
                             .isEmpty());
             job.awaitCheckpoint();
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"default", "adaptive"})
+    void recordsReadSinceTheCheckpointAreALossIfTheJobGoesBackAfterTheirTopicWasDeleted(String scheduler)
+            throws Exception {
+        write("a");
+        RunningJob first = RunningJob.of(byPattern()).start().awaitValues("a");
+        String savepoint = first.stop(savepoints);
+        write("b");
+        try (CapturedLog log = new CapturedLog()) {
+            RunningJob job = RunningJob.of(byPattern())
+                    .from(savepoint)
+                    .restarting()
+                    .with("restart-strategy.fixed-delay.attempts", "2")
+                    .with("jobmanager.scheduler", scheduler)
+                    .with("execution.checkpointing.interval", "1 h")
+                    .with("execution.checkpointing.min-pause", "1 h")
+                    .start();
+            job.await("the second record", () -> job.values().contains("b"));
+            kafka.deleteTopic(topic);
+            job.await(
+                    "the warning",
+                    () -> !log.linesContaining("'" + topic + "' was deleted").isEmpty());
+            job.cueCoordinatorFailure();
+            assertThat(job.awaitFailure()).contains("was at offset 1, with 1 to go");
         }
     }
 }

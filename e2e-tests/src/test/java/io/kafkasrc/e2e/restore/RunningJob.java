@@ -214,8 +214,12 @@ final class RunningJob {
 
     void failCoordinator() {
         long before = restarts();
-        probe.failCoordinator.set(true);
+        cueCoordinatorFailure();
         awaitRestart(before);
+    }
+
+    void cueCoordinatorFailure() {
+        probe.failCoordinator.set(true);
     }
 
     private void awaitRestart(long before) {
