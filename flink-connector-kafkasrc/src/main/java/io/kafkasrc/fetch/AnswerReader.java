@@ -41,6 +41,7 @@ final class AnswerReader {
     private long bytes;
     private long offsets;
     private long largestLag;
+    private long smallestLead = Long.MAX_VALUE;
     private boolean routesChanged;
     private boolean wantsMetadata;
 
@@ -92,7 +93,7 @@ final class AnswerReader {
         }
         wantsMetadata |= answer.partitions().isEmpty() && answer.throttleMillis() == 0;
         stats.fetched(bytes, offsets, now - link.sentAt, answer.throttleMillis());
-        stats.lagging(largestLag);
+        stats.positioned(largestLag, smallestLead);
         deliveries.sort(Comparator.comparingLong(Timed::time));
         long footprint = buffer == null ? 0 : buffer.array.length;
         if (buffer != null) {
@@ -199,6 +200,9 @@ final class AnswerReader {
         }
         track.readableEnd = committedOnly ? news.lastStable() : news.highWatermark();
         largestLag = Math.max(largestLag, track.readableEnd - track.offset);
+        if (news.logStart() >= 0) {
+            smallestLead = Math.min(smallestLead, track.offset - news.logStart());
+        }
         if (track.offset == before && track.isLagging() && news.preferredReplica() == null) {
             emptyHanded.add(track);
         }

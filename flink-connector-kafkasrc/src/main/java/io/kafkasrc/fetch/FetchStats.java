@@ -1,23 +1,30 @@
 package io.kafkasrc.fetch;
 
+import io.kafkasrc.wire.ClientVersion;
 import java.util.function.LongSupplier;
+import org.apache.kafka.common.metrics.Gauge;
 import org.apache.kafka.common.metrics.Metrics;
 import org.apache.kafka.common.metrics.Sensor;
 import org.apache.kafka.common.metrics.stats.Avg;
 import org.apache.kafka.common.metrics.stats.Max;
 import org.apache.kafka.common.metrics.stats.Meter;
+import org.apache.kafka.common.metrics.stats.Min;
+import org.apache.kafka.common.metrics.stats.SampledStat;
 import org.apache.kafka.common.metrics.stats.WindowedCount;
+import org.apache.kafka.common.metrics.stats.WindowedSum;
 
 /** Figures about fetching. Where {@code KafkaConsumer} has the same figure, it has the same name and meaning. */
 public final class FetchStats implements AutoCloseable {
     private static final String GROUP = "consumer-fetch-manager-metrics";
 
     private final Metrics metrics = new Metrics();
-    private final Sensor bytes = distribution("fetch-size", meter("bytes-consumed"));
-    private final Sensor records = distribution("records-per-request", meter("records-consumed"));
-    private final Sensor latency = distribution("fetch-latency", metrics.sensor("fetch"));
+    private final Sensor bytes = distribution("fetch-size", summed("bytes-consumed"));
+    private final Sensor records = distribution("records-per-request", summed("records-consumed"));
+    private final Sensor latency = distribution("fetch-latency", counted("fetch"));
     private final Sensor throttle = distribution("fetch-throttle-time", metrics.sensor("throttle"));
     private final Sensor lag = distribution("records-lag", metrics.sensor("lag"));
+    private final Sensor lead = metrics.sensor("lead");
+    private final Sensor commits = distribution("commit-latency", counted("commit"));
     private volatile LongSupplier bufferedBytes = () -> 0;
     private volatile int unreachableBrokers;
     private volatile double bytesPerOffset;
@@ -26,15 +33,28 @@ public final class FetchStats implements AutoCloseable {
 
     /** Figures that are all zero or unknown so far. */
     public FetchStats() {
-        latency.add(new Meter(
-                new WindowedCount(),
-                metrics.metricName("fetch-rate", GROUP),
-                metrics.metricName("fetch-total", GROUP)));
+        lead.add(metrics.metricName("records-lead-min", GROUP), new Min());
+        constant("version", ClientVersion.number());
+        constant("commit-id", ClientVersion.commitId());
+        constant("start-time-ms", System.currentTimeMillis());
     }
 
-    private Sensor meter(String name) {
+    private void constant(String name, Object value) {
+        metrics.addMetric(metrics.metricName(name, GROUP), (Gauge<Object>) (config, now) -> value);
+    }
+
+    private Sensor summed(String name) {
+        return meter(name, new WindowedSum());
+    }
+
+    private Sensor counted(String name) {
+        return meter(name, new WindowedCount());
+    }
+
+    private Sensor meter(String name, SampledStat stat) {
         Sensor sensor = metrics.sensor(name);
-        sensor.add(new Meter(metrics.metricName(name + "-rate", GROUP), metrics.metricName(name + "-total", GROUP)));
+        sensor.add(
+                new Meter(stat, metrics.metricName(name + "-rate", GROUP), metrics.metricName(name + "-total", GROUP)));
         return sensor;
     }
 
@@ -74,8 +94,17 @@ public final class FetchStats implements AutoCloseable {
         throttle.record(throttleMillis);
     }
 
-    void lagging(long recordCount) {
-        lag.record((double) recordCount);
+    /** After a fetch, the furthest that a partition is from its log's end, and the nearest, if known, to its start. */
+    void positioned(long largestLag, long smallestLead) {
+        lag.record((double) largestLag);
+        if (smallestLead != Long.MAX_VALUE) {
+            lead.record((double) smallestLead);
+        }
+    }
+
+    /** Any thread: the group has taken a commit. */
+    public void committed(long latencyMillis) {
+        commits.record((double) latencyMillis);
     }
 
     void measureBuffers(LongSupplier measure) {

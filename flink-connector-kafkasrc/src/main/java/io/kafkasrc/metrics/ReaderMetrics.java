@@ -26,6 +26,7 @@ public final class ReaderMetrics {
             "records-consumed-rate",
             "records-consumed-total",
             "records-lag-max",
+            "records-lead-min",
             "records-per-request-avg",
             "fetch-rate",
             "fetch-total",
@@ -35,6 +36,13 @@ public final class ReaderMetrics {
             "fetch-size-max",
             "fetch-throttle-time-avg",
             "fetch-throttle-time-max",
+            "commit-rate",
+            "commit-total",
+            "commit-latency-avg",
+            "commit-latency-max",
+            "version",
+            "commit-id",
+            "start-time-ms",
             "connection-count",
             "connection-creation-rate",
             "connection-creation-total",
@@ -73,6 +81,7 @@ public final class ReaderMetrics {
             "io-wait-ratio");
 
     private final MetricGroup group;
+    private final FetchStats fetching;
     private final Counter recordsIn;
     private final Counter bytesIn;
     private final Counter badRecords;
@@ -88,6 +97,7 @@ public final class ReaderMetrics {
 
     /** Registers the reader's metrics, and those of its Kafka client if {@code withClientMetrics}. */
     public ReaderMetrics(SourceReaderMetricGroup operator, FetchStats fetching, boolean withClientMetrics) {
+        this.fetching = fetching;
         group = operator.addGroup("KafkaSourceReader");
         recordsIn = operator.getIOMetricGroup().getNumRecordsInCounter();
         bytesIn = operator.getIOMetricGroup().getNumBytesInCounter();
@@ -117,6 +127,7 @@ public final class ReaderMetrics {
         if (withClientMetrics) {
             MetricGroup client = group.addGroup("KafkaConsumer");
             CLIENT_METRICS.forEach(name -> client.gauge(name, () -> clientMetric(fetching, name)));
+            client.gauge("assigned-partitions", () -> (double) splits.size());
         }
     }
 
@@ -185,8 +196,14 @@ public final class ReaderMetrics {
         lateRecords.inc(records);
     }
 
-    /** A commit ended. Any thread may call this. */
-    public void commit(boolean succeeded) {
-        (succeeded ? commitsSucceeded : commitsFailed).inc();
+    /** Any thread: the group has taken a commit. */
+    public void commitSucceeded(long latencyMillis) {
+        commitsSucceeded.inc();
+        fetching.committed(latencyMillis);
+    }
+
+    /** Any thread. */
+    public void commitFailed() {
+        commitsFailed.inc();
     }
 }

@@ -110,12 +110,13 @@ final class Committer {
     private void commit(Map<OpenSplit, Long> positions) {
         Map<TopicPartition, Long> offsets = new HashMap<>();
         positions.forEach((split, position) -> offsets.put(split.partition(), position));
+        long began = services.clock().relativeTimeMillis();
         try {
             services.cluster().commit(offsets);
             positions.forEach(OpenSplit::committed);
-            metrics.commit(true);
+            metrics.commitSucceeded(services.clock().relativeTimeMillis() - began);
         } catch (RuntimeException e) {
-            metrics.commit(false);
+            metrics.commitFailed();
             if (throttle.due("commit", services.clock().relativeTimeMillis())) {
                 LOG.warn(
                         "Offsets were not committed to the group; reading goes on, and the next commit tries again. {}",

@@ -1,10 +1,8 @@
 package io.kafkasrc.wire;
 
 import io.kafkasrc.state.SourceException;
-import java.io.IOException;
-import java.io.InputStream;
+import java.lang.reflect.InvocationTargetException;
 import java.util.Optional;
-import java.util.Properties;
 import org.apache.kafka.clients.NetworkClient;
 import org.apache.kafka.common.KafkaException;
 
@@ -45,7 +43,7 @@ final class Linker {
     static <T> T link(Reflective<T> code) {
         try {
             return code.run();
-        } catch (java.lang.reflect.InvocationTargetException e) {
+        } catch (InvocationTargetException e) {
             if (e.getCause() instanceof Error error) {
                 throw error;
             }
@@ -57,21 +55,9 @@ final class Linker {
 
     static SourceException unsupported(Throwable cause) {
         return new SourceException(
-                "This job has kafka-clients " + version() + ", but the source supports 3.4 to 4.4."
+                "This job has kafka-clients " + ClientVersion.number() + ", but the source supports 3.4 to 4.4."
                         + " Put one supported version, and no other, on the class path.",
                 cause);
-    }
-
-    private static String version() {
-        Properties info = new Properties();
-        try (InputStream in = NetworkClient.class.getResourceAsStream("/kafka/kafka-version.properties")) {
-            if (in != null) {
-                info.load(in);
-            }
-        } catch (IOException e) {
-            info.clear();
-        }
-        return info.getProperty("version", "of an unknown version");
     }
 
     interface Reflective<T> {

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a broker said about one partition in a fetch.
  *
+ * @param logStart the offset of the log's first record, or negative if the broker did not say
  * @param highWatermark the end of the replicated log, or negative if the broker did not say
  * @param lastStable the first offset of the oldest open transaction, else the high watermark
  * @param batches a range of the receive buffer, perhaps empty; its last batch can be cut off
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record PartitionAnswer(
         Outcome outcome,
+        long logStart,
         long highWatermark,
         long lastStable,
         ByteBuffer batches,
@@ -46,6 +48,7 @@ public record PartitionAnswer(
         }
         return new PartitionAnswer(
                 Outcome.of(data.errorCode()),
+                data.logStartOffset(),
                 data.highWatermark(),
                 data.lastStableOffset() >= 0 ? data.lastStableOffset() : data.highWatermark(),
                 batches,
@@ -56,6 +59,6 @@ public record PartitionAnswer(
 
     /** What a later answer means by leaving this partition out: the same marks, and no batches. */
     PartitionAnswer unchanged() {
-        return new PartitionAnswer(Outcome.OK, highWatermark, lastStable, NO_BATCHES, List.of(), null, null);
+        return new PartitionAnswer(Outcome.OK, logStart, highWatermark, lastStable, NO_BATCHES, List.of(), null, null);
     }
 }

@@ -36,7 +36,7 @@ class AnswerReaderTest {
         link.reserved = BYTES;
         track.link = link;
         PartitionAnswer news =
-                new PartitionAnswer(outcome, LOG_END, LOG_END, batches, List.of(), divergedAt, preferredReplica);
+                new PartitionAnswer(outcome, 0, LOG_END, LOG_END, batches, List.of(), divergedAt, preferredReplica);
         try (FetchStats stats = new FetchStats()) {
             return new AnswerReader(OPTIONS, new BufferPool(BYTES, () -> {}), new Troubles(stats, clock), clock, true)
                     .read(

@@ -71,7 +71,10 @@ class MetricsTest {
                 .forEach((name, value) -> job.awaitMetric(name, value));
         List.of("pendingRecords", "pendingBytes", "bufferedBytes", "unreachableBrokers", "commitsFailed", "gaps")
                 .forEach(name -> job.awaitMetric(name, 0));
-        assertThat(job.metric("commitsSucceeded")).isPositive();
+        assertThat(job.metric("commit-total")).isPositive().isLessThanOrEqualTo(job.metric("commitsSucceeded"));
+        assertThat(job.metric("assigned-partitions")).isEqualTo(2);
+        assertThat(job.metric("start-time-ms")).isBetween(began, System.currentTimeMillis());
+
         assertThat(job.metric("currentFetchEventTimeLag"))
                 .isBetween(began - START - 600, System.currentTimeMillis() - START);
         assertThat(job.values("watermarkHolder")).containsExactly(topic + "-1");
@@ -94,7 +97,7 @@ class MetricsTest {
                                 .setOnDataLoss(OnDataLoss.CONTINUE)
                                 .setOnBadRecord(OnBadRecord.SKIP),
                         ASCENDING);
-        Map.of("numRecordsInErrors", 3, "numRecordsIn", 33, "recordsLost", 15, "gaps", 1)
+        Map.of("numRecordsInErrors", 3, "numRecordsIn", 33, "recordsLost", 15, "gaps", 1, "records-lead-min", 33)
                 .forEach((name, value) -> job.awaitMetric(name, value));
     }
 
@@ -127,6 +130,7 @@ class MetricsTest {
                         org.apache.flink.connector.kafka.source.KafkaSource.<String>builder()
                                 .setBootstrapServers(kafka.bootstrapServers())
                                 .setTopics(topic)
+                                .setGroupId(topic)
                                 .setValueOnlyDeserializer(new SimpleStringSchema())
                                 .build(),
                         WatermarkStrategy.noWatermarks(),
@@ -145,6 +149,11 @@ class MetricsTest {
                 .contains("KafkaSourceReader.topic." + topic + ".partition.0.currentOffset");
         assertThat(apaches).filteredOn(name -> !name.startsWith(CLIENT)).isSubsetOf(ours);
         assertThat(ours).filteredOn(name -> name.startsWith(CLIENT)).isSubsetOf(apaches);
+        for (String name : List.of("version", "commit-id")) {
+            assertThat(job.values(CLIENT + name))
+                    .hasSize(2)
+                    .containsOnly(job.values(CLIENT + name).get(0));
+        }
         String manual = Files.readString(Path.of("..", "docs", "monitoring.md"));
         assertThat(ours)
                 .filteredOn(name -> name.startsWith("KafkaSourceReader."))
