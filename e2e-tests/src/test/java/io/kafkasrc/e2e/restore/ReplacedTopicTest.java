@@ -14,8 +14,12 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.runtime.minicluster.MiniCluster;
+import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.config.ConfigResource;
 import org.junit.jupiter.api.Test;
@@ -164,6 +168,22 @@ class ReplacedTopicTest {
         }
     }
 
+    private static MiniCluster startCluster(String scheduler) throws Exception {
+        MiniCluster cluster = new MiniCluster(new MiniClusterConfiguration.Builder()
+                .setConfiguration(Configuration.fromMap(Map.of(
+                        "rest.bind-address",
+                        "127.0.0.1",
+                        "jobmanager.bind-host",
+                        "127.0.0.1",
+                        "jobmanager.scheduler",
+                        scheduler)))
+                .setNumSlotsPerTaskManager(2)
+                .withRandomPorts()
+                .build());
+        cluster.start();
+        return cluster;
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"default", "adaptive"})
     void recordsReadSinceTheCheckpointAreALossIfTheJobGoesBackAfterTheirTopicWasDeleted(String scheduler)
@@ -172,12 +192,13 @@ class ReplacedTopicTest {
         RunningJob first = RunningJob.of(byPattern()).start().awaitValues("a");
         String savepoint = first.stop(savepoints);
         write("b");
-        try (CapturedLog log = new CapturedLog()) {
+        try (CapturedLog log = new CapturedLog();
+                MiniCluster own = startCluster(scheduler)) {
             RunningJob job = RunningJob.of(byPattern())
+                    .on(own)
                     .from(savepoint)
                     .restarting()
                     .with("restart-strategy.fixed-delay.attempts", "2")
-                    .with("jobmanager.scheduler", scheduler)
                     .with("execution.checkpointing.interval", "1 h")
                     .with("execution.checkpointing.min-pause", "1 h")
                     .start();
