@@ -22,6 +22,7 @@ import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.DescribeTopicsOptions;
+import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsOptions;
 import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsSpec;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.ListOffsetsResult;
@@ -172,16 +173,28 @@ public final class AdminCluster implements Cluster {
     public Answers<TopicPartition, Long> committed(Collection<TopicPartition> partitions) {
         String group = groupId();
         return callForAll(partitions, () -> {
-            // Naming the partitions makes a missing permission an error, where asking for all would hide their commits.
             var request = Map.of(group, new ListConsumerGroupOffsetsSpec().topicPartitions(partitions));
-            Map<TopicPartition, Long> offsets = new HashMap<>();
-            await(admin.client().listConsumerGroupOffsets(request).partitionsToOffsetAndMetadata(group))
-                    .forEach((partition, commit) -> {
-                        if (commit != null) {
-                            offsets.put(partition, commit.offset());
-                        }
-                    });
-            return new Answers<>(offsets, Map.of());
+            // As for KafkaConsumer, a commit that an open transaction is about to replace is waited for.
+            var options = new ListConsumerGroupOffsetsOptions().requireStable(true);
+            Map<TopicPartition, OffsetAndMetadata> commits = await(
+                    admin.client().listConsumerGroupOffsets(request, options).partitionsToOffsetAndMetadata(group));
+            Answers<TopicPartition, Long> answers = new Answers<>(new HashMap<>(), new HashMap<>());
+            for (TopicPartition partition : partitions) {
+                // Admin gives null for a partition without a commit, and leaves out one with an error.
+                OffsetAndMetadata commit = commits.get(partition);
+                if (commit != null) {
+                    answers.values().put(partition, commit.offset());
+                } else if (!commits.containsKey(partition)) {
+                    answers.failures()
+                            .put(
+                                    partition,
+                                    ClusterException.explained(
+                                            "Group '" + group + "' does not give its commit for " + partition
+                                                    + " yet, as when an open transaction has one.",
+                                            null));
+                }
+            }
+            return answers;
         });
     }
 

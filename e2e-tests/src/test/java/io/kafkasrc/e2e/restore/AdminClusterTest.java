@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.kafkasrc.cluster.AdminCluster;
+import io.kafkasrc.cluster.Answers;
 import io.kafkasrc.cluster.ClusterException;
 import io.kafkasrc.config.ClientProperties;
 import io.kafkasrc.e2e.TestKafka;
@@ -15,6 +16,10 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.junit.jupiter.api.Test;
 
@@ -56,5 +61,27 @@ class AdminClusterTest {
             });
         }
         assertThat(Duration.ofNanos(System.nanoTime() - start)).isGreaterThan(Duration.ofMillis(8 * 300));
+    }
+
+    @Test
+    void commitThatATransactionIsAboutToReplaceIsNeitherUsedNorTakenForNone() {
+        String topic = kafka.newTopic("unstable", 2);
+        TopicPartition pending = new TopicPartition(topic, 0);
+        List<TopicPartition> partitions = List.of(pending, new TopicPartition(topic, 1));
+        kafka.commit(topic, topic, 0, 3);
+        Map<String, String> properties = Map.of("bootstrap.servers", kafka.bootstrapServers(), "group.id", topic);
+        try (AdminCluster cluster = new AdminCluster(new ClientProperties(properties, null), "test");
+                KafkaConsumer<byte[], byte[]> consumer = kafka.consumer(Map.of("group.id", topic));
+                KafkaProducer<byte[], byte[]> producer = kafka.producer(Map.of("transactional.id", topic))) {
+            producer.initTransactions();
+            producer.beginTransaction();
+            producer.sendOffsetsToTransaction(Map.of(pending, new OffsetAndMetadata(7)), consumer.groupMetadata());
+            Answers<TopicPartition, Long> meanwhile = cluster.committed(partitions);
+            assertThat(meanwhile.values()).isEmpty();
+            assertThat(meanwhile.failures()).containsOnlyKeys(pending);
+
+            producer.commitTransaction();
+            await().until(() -> cluster.committed(partitions).equals(new Answers<>(Map.of(pending, 7L), Map.of())));
+        }
     }
 }
