@@ -1,13 +1,16 @@
 package io.kafkasrc.wire;
 
 import io.kafkasrc.state.TopicIds;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.kafka.clients.FetchSessionHandler;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.message.FetchResponseData;
 import org.apache.kafka.common.protocol.ApiKeys;
+import org.apache.kafka.common.protocol.Errors;
 import org.apache.kafka.common.requests.FetchMetadata;
 import org.apache.kafka.common.requests.FetchRequest;
 import org.apache.kafka.common.requests.FetchResponse;
@@ -15,6 +18,10 @@ import org.apache.kafka.common.requests.FetchResponse;
 /** The fetch session with one broker, which lets requests and answers name only the partitions that changed. */
 final class FetchSession {
     private static final short LAST_VERSION_WITH_NAMES = 12;
+
+    /** These say only that the session must be begun again. */
+    private static final Set<Errors> SESSION_ERRORS = EnumSet.of(
+            Errors.FETCH_SESSION_ID_NOT_FOUND, Errors.INVALID_FETCH_SESSION_EPOCH, Errors.FETCH_SESSION_TOPIC_ID_ERROR);
 
     private final FetchSessionHandler handler;
     private Map<TopicPartition, PartitionAnswer> unchanged = Map.of();
@@ -52,7 +59,7 @@ final class FetchSession {
         if (!handler.handleResponse(response, version)) {
             // The session was evicted or refused; the handler makes the next request a full one.
             unchanged = Map.of();
-            return new FetchAnswer(Map.of(), response.throttleTimeMs());
+            return new FetchAnswer(refusals(query, response.error()), response.throttleTimeMs());
         }
         id = response.sessionId();
         Map<TopicPartition, FetchResponseData.PartitionData> changed =
@@ -75,6 +82,16 @@ final class FetchSession {
         }
         unchanged = nextUnchanged;
         return new FetchAnswer(answers, response.throttleTimeMs());
+    }
+
+    /** An error of the whole request is retried, as {@code KafkaConsumer} does, but as trouble with each partition. */
+    private static Map<TopicPartition, PartitionAnswer> refusals(FetchQuery query, Errors error) {
+        Map<TopicPartition, PartitionAnswer> refusals = new HashMap<>();
+        if (error != Errors.NONE && !SESSION_ERRORS.contains(error)) {
+            PartitionAnswer refusal = PartitionAnswer.of(new Outcome(Outcome.Kind.RETRY, error.name()));
+            query.parts().forEach(part -> refusals.put(part.partition(), refusal));
+        }
+        return refusals;
     }
 
     void failed(Exception cause) {

@@ -57,6 +57,11 @@ public record PartitionAnswer(
                 data.preferredReadReplica() >= 0 ? data.preferredReadReplica() : null);
     }
 
+    /** An error, and nothing else. */
+    static PartitionAnswer of(Outcome error) {
+        return new PartitionAnswer(error, -1, -1, -1, NO_BATCHES, List.of(), null, null);
+    }
+
     /** What a later answer means by leaving this partition out: the same marks, and no batches. */
     PartitionAnswer unchanged() {
         return new PartitionAnswer(Outcome.OK, logStart, highWatermark, lastStable, NO_BATCHES, List.of(), null, null);
