@@ -7,7 +7,11 @@ import io.kafkasrc.config.SourceSettings;
 import io.kafkasrc.metrics.ReaderMetrics;
 import io.kafkasrc.state.SourceException;
 import java.io.InterruptedIOException;
+import java.net.SocketException;
+import java.net.UnknownHostException;
+import java.net.http.HttpTimeoutException;
 import java.util.Locale;
+import javax.net.ssl.SSLException;
 import org.apache.flink.util.clock.Clock;
 import org.apache.kafka.common.errors.RetriableException;
 import org.jspecify.annotations.Nullable;
@@ -71,11 +75,11 @@ final class BadRecords implements AutoCloseable {
     /** Skipping would drop every good record for as long as, say, a schema registry is down. */
     private static boolean isEnvironmental(Exception failure) {
         return Redaction.chain(failure).stream()
-                .anyMatch(cause -> cause instanceof java.net.SocketException
-                        || cause instanceof java.net.UnknownHostException
+                .anyMatch(cause -> cause instanceof SocketException
+                        || cause instanceof UnknownHostException
                         || cause instanceof InterruptedIOException
-                        || cause instanceof javax.net.ssl.SSLException
-                        || cause instanceof java.net.http.HttpTimeoutException
+                        || cause instanceof SSLException
+                        || cause instanceof HttpTimeoutException
                         || cause instanceof RetriableException);
     }
 

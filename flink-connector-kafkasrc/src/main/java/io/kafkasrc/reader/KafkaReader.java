@@ -92,8 +92,14 @@ public final class KafkaReader<T> implements SourceReader<T, Split> {
         badRecords = new BadRecords(settings, services, metrics);
         emitter = new Emitter<>(decoder, badRecords);
         slices = new SliceReader<>(emitter, metrics, services.clock());
-        decoder.open(
-                new DecoderContext(context.metricGroup().addGroup("deserializer"), context.getUserCodeClassLoader()));
+        try {
+            decoder.open(new DecoderContext(
+                    context.metricGroup().addGroup("deserializer"), context.getUserCodeClassLoader()));
+        } catch (Exception e) {
+            // Flink has no reader to close.
+            IOUtils.closeQuietly(this);
+            throw e;
+        }
     }
 
     private record DecoderContext(MetricGroup getMetricGroup, UserCodeClassLoader getUserCodeClassLoader)

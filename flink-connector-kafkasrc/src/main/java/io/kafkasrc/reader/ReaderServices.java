@@ -9,6 +9,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import org.apache.flink.util.clock.Clock;
 import org.apache.flink.util.clock.SystemClock;
+import org.apache.flink.util.concurrent.ExecutorThreadFactory;
 
 /**
  * What a reader needs from outside its task thread. The reader closes them.
@@ -24,8 +25,7 @@ public record ReaderServices(Fetcher fetcher, Cluster cluster, ScheduledExecutor
         return new ReaderServices(
                 new BrokerFetcher(settings.client(), role, settings.flow().bufferBytes(), clock),
                 new AdminCluster(settings.client(), role + "-admin"),
-                Executors.newScheduledThreadPool(
-                        3, new org.apache.flink.util.concurrent.ExecutorThreadFactory("kafkasrc-" + role)),
+                Executors.newScheduledThreadPool(3, new ExecutorThreadFactory("kafkasrc-" + role)),
                 clock);
     }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.kafkasrc.api.BadRecordException;
 import io.kafkasrc.api.RecordView;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Objects;
 import java.util.StringJoiner;
@@ -31,7 +32,7 @@ final class Redaction {
     static Exception of(Exception failure, RecordView record) {
         String contents = Stream.of(record.key(), record.value())
                 .filter(Objects::nonNull)
-                .map(bytes -> bytes.toString(java.nio.charset.StandardCharsets.ISO_8859_1))
+                .map(bytes -> bytes.toString(StandardCharsets.ISO_8859_1))
                 .collect(Collectors.joining(" "));
         List<Throwable> chain = chain(failure);
         Exception redacted = null;
