@@ -12,7 +12,7 @@ import org.apache.kafka.common.Node;
 import org.apache.kafka.common.errors.InterruptException;
 
 /**
- * One attempt per node to connect, log in and ask for the list of brokers.
+ * One attempt per node to connect, log in and ask for metadata.
  *
  * @param failures in the order in which the nodes failed or were given up on
  */
@@ -23,7 +23,7 @@ record Attempts(Map<Node, ClusterLayout> answers, Map<Node, Exception> failures)
     private static final long STAGGER_NANOS = TimeUnit.MILLISECONDS.toNanos(300);
 
     /** Tries {@code nodes} until one has answered or, if {@code all}, each has answered or failed. */
-    static Attempts make(Transport transport, List<Node> nodes, boolean all, long deadline) {
+    static Attempts make(Transport transport, List<Node> nodes, List<String> topics, boolean all, long deadline) {
         Attempts attempts = new Attempts(new LinkedHashMap<>(), new LinkedHashMap<>());
         List<Node> unasked = new ArrayList<>(nodes);
         long began = System.nanoTime();
@@ -35,7 +35,7 @@ record Attempts(Map<Node, ClusterLayout> answers, Map<Node, Exception> failures)
             nodes.stream()
                     .limit(begun)
                     .filter(unasked::contains)
-                    .filter(node -> attempts.ask(transport, node))
+                    .filter(node -> attempts.ask(transport, node, topics))
                     .forEach(unasked::remove);
             transport.poll(POLL_MILLIS);
         }
@@ -52,10 +52,9 @@ record Attempts(Map<Node, ClusterLayout> answers, Map<Node, Exception> failures)
     }
 
     /** Returns whether the question was sent, or never will be. */
-    private boolean ask(Transport transport, Node node) {
+    private boolean ask(Transport transport, Node node, List<String> topics) {
         if (transport.ready(node, cause -> failures.put(node, cause))) {
-            transport.describe(
-                    node, List.of(), layout -> answers.put(node, layout), cause -> failures.put(node, cause));
+            transport.describe(node, topics, layout -> answers.put(node, layout), cause -> failures.put(node, cause));
             return true;
         }
         return failures.containsKey(node);

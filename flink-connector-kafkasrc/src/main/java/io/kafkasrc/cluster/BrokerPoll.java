@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -20,65 +21,42 @@ import org.jspecify.annotations.Nullable;
 
 /** Asks every live broker about the same topics. {@code Admin} cannot: it picks a broker by itself. */
 final class BrokerPoll {
-    private static final long POLL_MILLIS = 20;
 
-    private final List<String> topics;
-    private final Map<Integer, Node> brokers = new HashMap<>();
-    private final List<Node> unasked = new ArrayList<>();
-    private final List<ClusterLayout> layouts = new ArrayList<>();
-    private @Nullable ClusterException failure;
-
-    private BrokerPoll(Collection<String> topics) {
-        this.topics = List.copyOf(topics);
-    }
+    private BrokerPoll() {}
 
     /** Asks {@code known} brokers, and any other that one of them names. */
     static Answers<String, TopicInfo> take(
             AbstractConfig config, Collection<Node> known, Collection<String> topics, Duration timeout) {
-        BrokerPoll poll = new BrokerPoll(topics);
-        known.forEach(poll::include);
+        List<String> names = List.copyOf(topics);
+        long deadline = System.nanoTime() + timeout.toNanos();
+        List<ClusterLayout> layouts = new ArrayList<>();
+        Set<Integer> asked = new HashSet<>();
         try (Metrics metrics = new Metrics();
                 Transport transport = new Transport(config, metrics, ReceiveBuffers.UNPOOLED)) {
-            poll.run(transport, System.nanoTime() + timeout.toNanos());
-        }
-        return poll.failure == null ? poll.tally() : Answers.failed(topics, poll.failure);
-    }
-
-    private void include(Node broker) {
-        if (brokers.putIfAbsent(broker.id(), broker) == null) {
-            unasked.add(broker);
-        }
-    }
-
-    private void run(Transport transport, long deadline) {
-        while (failure == null && (layouts.isEmpty() || layouts.size() < brokers.size())) {
-            for (Node broker : List.copyOf(unasked)) {
-                if (transport.ready(broker, cause -> failed("broker " + broker + " did not answer", cause))) {
-                    unasked.remove(broker);
-                    transport.describe(
-                            broker,
+            for (Collection<Node> named = known; !named.isEmpty(); ) {
+                List<Node> unasked =
+                        named.stream().filter(broker -> asked.add(broker.id())).toList();
+                Attempts attempts = Attempts.make(transport, unasked, names, true, deadline);
+                if (!attempts.failures().isEmpty()) {
+                    Map.Entry<Node, Exception> first =
+                            attempts.failures().entrySet().iterator().next();
+                    return Answers.failed(
                             topics,
-                            this::answered,
-                            cause -> failed("broker " + broker + " did not answer", cause));
+                            unconfirmed(
+                                    names.get(0), "broker " + first.getKey() + " did not answer", first.getValue()));
                 }
-            }
-            transport.poll(POLL_MILLIS);
-            if (System.nanoTime() - deadline > 0 || Thread.currentThread().isInterrupted()) {
-                failed("only " + layouts.size() + " of " + brokers.size() + " brokers answered in time", null);
+                layouts.addAll(attempts.answers().values());
+                named = attempts.answers().values().stream()
+                        .flatMap(layout -> layout.brokers().values().stream())
+                        .toList();
             }
         }
+        return layouts.isEmpty()
+                ? Answers.failed(topics, unconfirmed(names.get(0), "no broker is known to be alive", null))
+                : tally(names, layouts);
     }
 
-    private void answered(ClusterLayout layout) {
-        layouts.add(layout);
-        layout.brokers().values().forEach(this::include);
-    }
-
-    private void failed(String why, @Nullable Exception cause) {
-        failure = unconfirmed(topics.get(0), why, cause);
-    }
-
-    private Answers<String, TopicInfo> tally() {
+    private static Answers<String, TopicInfo> tally(List<String> topics, List<ClusterLayout> layouts) {
         Answers<String, TopicInfo> answers = new Answers<>(new HashMap<>(), new HashMap<>());
         for (String topic : topics) {
             TopicInfo first = info(layouts.get(0).topics().get(topic));

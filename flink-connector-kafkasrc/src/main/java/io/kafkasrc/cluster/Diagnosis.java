@@ -106,7 +106,7 @@ public final class Diagnosis {
     }
 
     private void contact(Transport transport, List<Node> bootstrap, long deadline) {
-        Attempts attempts = Attempts.make(transport, bootstrap, false, deadline);
+        Attempts attempts = Attempts.make(transport, bootstrap, List.of(), false, deadline);
         if (attempts.answers().isEmpty()) {
             fail(whyNoBootstrap(explain(attempts.failures())));
             return;
@@ -118,7 +118,7 @@ public final class Diagnosis {
         findings.add(Finding.passed(Step.LOGIN, address + " lets this client in."));
         Collection<Node> brokers = answer.getValue().brokers().values();
         if (everyBroker || brokers.stream().map(Addresses::of).noneMatch(address::equals)) {
-            reachBrokers(Attempts.make(transport, List.copyOf(brokers), everyBroker, deadline), address);
+            reachBrokers(Attempts.make(transport, List.copyOf(brokers), List.of(), everyBroker, deadline), address);
         }
     }
 

@@ -43,8 +43,8 @@ public final class OffsetLookup {
     private final Map<TopicPartition, ClusterException> failures = new HashMap<>();
     private final Retriever forStarts;
     private final Retriever forStops;
-    private final Bounds starts;
-    private final Bounds stops;
+    private final PendingOffsets starts;
+    private final PendingOffsets stops;
     private final List<Note> notes = new ArrayList<>();
 
     private Map<TopicPartition, Long> logStarts = Map.of();
@@ -60,8 +60,8 @@ public final class OffsetLookup {
         // one.
         this.forStarts = new Retriever(cluster, client.isolation(), failures);
         this.forStops = new Retriever(cluster, IsolationLevel.READ_UNCOMMITTED, failures);
-        this.starts = new Bounds(forStarts, failures, client.groupId());
-        this.stops = new Bounds(forStops, failures, client.groupId());
+        this.starts = new PendingOffsets(forStarts, failures, client.groupId());
+        this.stops = new PendingOffsets(forStops, failures, client.groupId());
     }
 
     /** Looks up what it can of {@code splits}, without waiting for those in {@code leaderless}. */

@@ -77,7 +77,9 @@ public final class KafkaEnumerator
     private @Nullable CheckpointTrigger trigger;
     private boolean placed;
     private boolean checkpointed;
-    private boolean closed;
+
+    /** Flink closes an enumerator from another thread. */
+    private volatile boolean closed;
 
     KafkaEnumerator(
             SplitEnumeratorContext<Split> context,

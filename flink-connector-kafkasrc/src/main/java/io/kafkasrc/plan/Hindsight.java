@@ -47,8 +47,10 @@ public final class Hindsight {
             ends.clear();
             issued.clear();
         }
+        // Apache's enumerator need not list every split that its readers have.
+        boolean listsAll = checkpoint.generation() > 0 || checkpoint.topics().isEmpty();
         List<Split> foundSince = issued.values().stream()
-                .filter(split -> isMissingFrom(checkpoint, split))
+                .filter(split -> listsAll && isMissingFrom(checkpoint, split))
                 .map(this::withEnd)
                 .filter(split -> TopicChanges.unread(split) > 0)
                 .toList();

@@ -19,13 +19,13 @@ import org.jspecify.annotations.Nullable;
 
 /** The starts, or the stops, of some splits, while they are turned into numbers. */
 @SuppressWarnings("deprecation") // See OffsetsInitializer.
-final class Bounds {
+final class PendingOffsets {
     private final Retriever retriever;
     private final Map<TopicPartition, ClusterException> failures;
     private final Optional<String> group;
     private final Map<TopicPartition, Offset> offsets = new HashMap<>();
 
-    Bounds(Retriever retriever, Map<TopicPartition, ClusterException> failures, Optional<String> group) {
+    PendingOffsets(Retriever retriever, Map<TopicPartition, ClusterException> failures, Optional<String> group) {
         this.retriever = retriever;
         this.failures = failures;
         this.group = group;
