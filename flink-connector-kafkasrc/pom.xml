@@ -89,6 +89,12 @@
     </dependency>
     <dependency>
       <groupId>org.apache.flink</groupId>
+      <artifactId>flink-csv</artifactId>
+      <version>${flink.oldest.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
       <artifactId>flink-avro</artifactId>
       <version>${flink.oldest.version}</version>
       <scope>provided</scope>
@@ -226,6 +232,11 @@
                 <dependency>
                   <groupId>org.apache.flink</groupId>
                   <artifactId>flink-json</artifactId>
+                  <version>${flink.version}</version>
+                </dependency>
+                <dependency>
+                  <groupId>org.apache.flink</groupId>
+                  <artifactId>flink-csv</artifactId>
                   <version>${flink.version}</version>
                 </dependency>
                 <dependency>

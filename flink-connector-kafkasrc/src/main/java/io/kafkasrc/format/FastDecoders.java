@@ -6,6 +6,8 @@ import io.kafkasrc.format.avro.AvroRowDecoder;
 import io.kafkasrc.format.avro.InstalledAvro;
 import io.kafkasrc.format.binary.FastDecoder;
 import io.kafkasrc.format.binary.Unsure;
+import io.kafkasrc.format.csv.CsvOptions;
+import io.kafkasrc.format.csv.CsvRowDecoder;
 import io.kafkasrc.format.json.DebeziumRowDecoder;
 import io.kafkasrc.format.json.JsonOptions;
 import io.kafkasrc.format.json.JsonRowDecoder;
@@ -28,12 +30,15 @@ final class FastDecoders {
     private static final Pattern AVRO_OPTIONS = Pattern.compile("codec|encoding|timestamp_mapping\\.legacy"
             + "|(schema-registry\\.)?(url|subject|schema)|(ssl|basic-auth|bearer-auth|properties)(\\..*)?");
 
+    private static final Pattern CSV_OPTIONS = Pattern.compile("(field|array-element)-delimiter"
+            + "|(disable-quote|quote|escape)-character|allow-comments|ignore-parse-errors|null-literal|write-.*");
+
     private static final Pattern RAW_OPTIONS = Pattern.compile("charset|endianness");
 
     private FastDecoders() {}
 
     /**
-     * The decoder that stands in for an open format; null if the format is none of the five that have one.
+     * The decoder that stands in for an open format; null if the format is none of those that have one.
      *
      * @throws Unsure if it is, but the table has an option or a type that the decoder does not know
      */
@@ -42,6 +47,7 @@ final class FastDecoders {
             case "json" -> json(format, projection);
             case "debezium-json" -> debezium(format, projection);
             case "avro", "avro-confluent" -> avro(format, projection);
+            case "csv" -> csv(format, projection);
             case "raw" -> raw(format, projection);
             default -> null;
         };
@@ -75,6 +81,19 @@ final class FastDecoders {
         check(format, AVRO_OPTIONS, "org.apache.flink.formats.avro.");
         boolean hasRegistry = format.identifier().equals("avro-confluent");
         return new AvroRowDecoder(new InstalledAvro(format.schema()), format.physicalType(), projection, hasRegistry);
+    }
+
+    private static FastDecoder csv(StockFormat format, int[] projection) {
+        check(format, CSV_OPTIONS, "org.apache.flink.formats.csv.");
+        return CsvRowDecoder.of(format.physicalType(), projection, csvOptions(format));
+    }
+
+    private static CsvOptions csvOptions(StockFormat format) {
+        return CsvOptions.of(
+                format.options(),
+                !format.flag("disable-quote-character", false),
+                format.flag("allow-comments", false),
+                format.flag("ignore-parse-errors", false));
     }
 
     private static FastDecoder raw(StockFormat format, int[] projection) {

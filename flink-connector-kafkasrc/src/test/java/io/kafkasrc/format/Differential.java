@@ -32,7 +32,7 @@ final class Differential {
     private final Decoding fast;
     private final Decoding stock;
     private final RowDataSerializer serializer;
-    private final boolean hasJsonDecimals;
+    private final boolean hasTextDecimals;
     private Decoding stockOnProjection;
 
     Differential(Table table, int[] projection) {
@@ -46,8 +46,7 @@ final class Differential {
                                 table.type().getFieldCount(), stock.types().size()))
                 .toArray();
         serializer = new RowDataSerializer(fast.types().toArray(LogicalType[]::new));
-        hasJsonDecimals =
-                table.format().endsWith("json") && table.type().toString().contains("DECIMAL");
+        hasTextDecimals = isText() && table.type().toString().contains("DECIMAL");
     }
 
     Differential(Table table) {
@@ -66,7 +65,7 @@ final class Differential {
     }
 
     Path check(byte[] message) {
-        if (hasJsonDecimals
+        if (hasTextDecimals
                 && message != null
                 && HUGE_EXPONENT.matcher(new String(message, UTF_8)).find()) {
             return Path.NOT_COMPARED;
@@ -99,6 +98,10 @@ final class Differential {
             compare(ours, i, Rows.project(theirs.rows().get(i), stock.types(), producedColumns), message);
         }
         return path;
+    }
+
+    private boolean isText() {
+        return table.format().matches(".*json|csv");
     }
 
     private void compare(Decoding.Outcome ours, int index, RowData expected, byte[] message) {
@@ -136,9 +139,7 @@ final class Differential {
         if (!holds) {
             String record = message == null
                     ? "null"
-                    : table.format().endsWith("json")
-                            ? new String(message, UTF_8)
-                            : HexFormat.of().formatHex(message);
+                    : isText() ? new String(message, UTF_8) : HexFormat.of().formatHex(message);
             throw new AssertionError(
                     "%s, projection %s%nrecord:   %s%nexpected: %s%nactual:   %s"
                             .formatted(table, Arrays.toString(projection), record, expected, fast.describe(ours)),

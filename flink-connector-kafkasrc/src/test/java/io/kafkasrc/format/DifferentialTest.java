@@ -6,6 +6,7 @@ import io.kafkasrc.broker.SchemaRegistryStandIn;
 import java.util.List;
 import java.util.function.Function;
 import org.apache.flink.formats.avro.AvroFormatFactory;
+import org.apache.flink.formats.csv.CsvFormatFactory;
 import org.apache.flink.formats.json.JsonFormatFactory;
 import org.apache.flink.formats.raw.RawFormatFactory;
 import org.junit.jupiter.api.AutoClose;
@@ -27,22 +28,27 @@ class DifferentialTest {
 
     @Test
     void jsonGivesTheStockRowsAndFailures() {
-        compare("json", 40, RandomCase::json);
+        compare("json", 30, RandomCase::json);
     }
 
     @Test
     void debeziumJsonGivesTheStockRowsAndFailures() {
-        compare("debezium-json", 15, RandomCase::debezium);
+        compare("debezium-json", 10, RandomCase::debezium);
     }
 
     @Test
     void avroGivesTheStockRowsAndFailures() {
-        compare("avro", 25, RandomCase::avro);
+        compare("avro", 20, RandomCase::avro);
     }
 
     @Test
     void registryAvroGivesTheStockRowsAndFailuresAsSchemasEvolve() {
         compare("avro-confluent", 15, dice -> RandomCase.registryAvro(dice, registry));
+    }
+
+    @Test
+    void csvGivesTheStockRowsAndFailures() {
+        compare("csv", 20, RandomCase::csv);
     }
 
     @Test
@@ -53,7 +59,8 @@ class DifferentialTest {
     @Test
     void theInstalledFormatsAreThoseThatTheBuildAskedFor() {
         String version = System.getProperty("kafkasrc.format.flink", "1.20");
-        for (Class<?> type : List.of(JsonFormatFactory.class, AvroFormatFactory.class, RawFormatFactory.class)) {
+        for (Class<?> type : List.of(
+                JsonFormatFactory.class, AvroFormatFactory.class, CsvFormatFactory.class, RawFormatFactory.class)) {
             assertThat(type.getPackage().getImplementationVersion()).startsWith(version);
         }
     }

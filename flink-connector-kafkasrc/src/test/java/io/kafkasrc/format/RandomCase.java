@@ -99,6 +99,12 @@ record RandomCase(Table table, Supplier<byte[]> valid, Supplier<byte[]> mutated)
         return new RandomCase(Table.of("avro-confluent", type, options), valid, mutated);
     }
 
+    static RandomCase csv(Dice dice) {
+        RandomCsv csv = new RandomCsv(dice);
+        Table table = Table.of("csv", new RandomTypes(dice, RandomTypes.Dialect.CSV).table(), csv.options());
+        return ofText(dice, table, odd -> csv.line(table.type(), odd), RandomCsv.TOKENS);
+    }
+
     static RandomCase raw(Dice dice) {
         Map.Entry<String, Integer> typeAndSize = dice.pick(List.of(
                 Map.entry("STRING", 0),
@@ -132,11 +138,18 @@ record RandomCase(Table table, Supplier<byte[]> valid, Supplier<byte[]> mutated)
 
     private static RandomCase ofJson(Dice dice, Table table, Function<RandomJson, String> document) {
         boolean fineTimestamps = dice.oneIn(6);
-        Function<Boolean, byte[]> write = odd ->
-                document.apply(new RandomJson(dice, table, odd, fineTimestamps)).getBytes(UTF_8);
+        return ofText(
+                dice,
+                table,
+                odd -> document.apply(new RandomJson(dice, table, odd, fineTimestamps)),
+                RandomJson.TOKENS);
+    }
+
+    private static RandomCase ofText(Dice dice, Table table, Function<Boolean, String> record, List<byte[]> tokens) {
+        Function<Boolean, byte[]> write = record.andThen(text -> text.getBytes(UTF_8));
         return new RandomCase(
                 table,
                 () -> write.apply(false),
-                () -> dice.oneIn(2) ? write.apply(true) : dice.mutate(write.apply(false), RandomJson.TOKENS));
+                () -> dice.oneIn(2) ? write.apply(true) : dice.mutate(write.apply(false), tokens));
     }
 }

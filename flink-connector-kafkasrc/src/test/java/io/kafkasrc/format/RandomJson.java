@@ -2,8 +2,6 @@ package io.kafkasrc.format;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.time.LocalDate;
-import java.time.LocalTime;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.HexFormat;
@@ -13,10 +11,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.flink.table.types.logical.IntType;
 import org.apache.flink.table.types.logical.LogicalType;
-import org.apache.flink.table.types.logical.LogicalTypeRoot;
 import org.apache.flink.table.types.logical.RowType;
 import org.apache.flink.table.types.logical.VarCharType;
-import org.apache.flink.table.types.logical.utils.LogicalTypeChecks;
 
 /**
  * Writes one JSON document for a table, in the manner of a random producer: any order, spacing and escaping, with
@@ -29,16 +25,16 @@ final class RandomJson {
             .map(token -> token.getBytes(UTF_8))
             .toList();
 
-    private static final List<String> ODD_VALUES =
-            List.of(("null|true|0|-0|-0.0|1.0|-1.9|1e3|1E-2|128|-129|40000|2147483648"
-                            + "|-2147483648.5|9223372036854775808|9007199254740993.0|1e39|1e-46|1e999|0e7|0.000|16777217|100.0|1.50"
-                            + "|1.00000017881393421514957253748434595763683319091796875001|\"\"|\" 42 \"|\"+42\"|\"4.0\"|\"-0\"|\"1e2\""
-                            + "|\"NaN\"|\"TRUE\"|\"aGk\"|\"aG k=\"|\"aG==aGk=\"|\"aGl=\"|\"\\ud83d\"|\"2020-02-30\"|\"0000-01-01\"|\"12:34\""
-                            + "|\"24:00:00\"|\"23:59:60\"|\"2020-02-30 00:00:00\"|\"2020-01-02 03:04:05.\"|\"2020-01-02T03:04\"|{}|[]|[[1]]"
-                            + "|{\"x\":1,\"x\":2}|{\"a0\":{\"id1\":7}}")
-                    .split("\\|"));
+    static final List<String> ODD_VALUES = List.of(("null|true|0|-0|-0.0|1.0|-1.9|1e3|1E-2|128|-129|40000|2147483648"
+                    + "|-2147483648.5|9223372036854775808|9007199254740993.0|1e39|1e-46|1e999|0e7|0.000|16777217|100.0|1.50"
+                    + "|1.00000017881393421514957253748434595763683319091796875001|\"\"|\" 42 \"|\"+42\"|\"4.0\"|\"-0\"|\"1e2\""
+                    + "|\"NaN\"|\"TRUE\"|\"aGk\"|\"aG k=\"|\"aG==aGk=\"|\"aGl=\"|\"\\ud83d\"|\"2020-02-30\"|\"0000-01-01\"|\"12:34\""
+                    + "|\"24:00:00\"|\"23:59:60\"|\"2020-02-30 00:00:00\"|\"2020-01-02 03:04:05.\"|\"2020-01-02T03:04\"|{}|[]|[[1]]"
+                    + "|{\"x\":1,\"x\":2}|{\"a0\":{\"id1\":7}}")
+            .split("\\|"));
 
     private final Dice dice;
+    private final RandomLiterals literals;
     private final boolean iso;
     private final boolean everyField;
     private final boolean odd;
@@ -49,6 +45,7 @@ final class RandomJson {
 
     RandomJson(Dice dice, Table table, boolean odd, boolean fineTimestamps) {
         this.dice = dice;
+        literals = new RandomLiterals(dice);
         this.odd = odd;
         this.fineTimestamps = fineTimestamps;
         iso = "ISO-8601".equals(table.options().get("timestamp-format.standard"));
@@ -112,13 +109,14 @@ final class RandomJson {
             case INTEGER, INTERVAL_YEAR_MONTH ->
                 dice.oneIn(20) ? dice.integer(31) + ".0" : perhapsQuoted("" + dice.integer(32));
             case BIGINT, INTERVAL_DAY_TIME -> perhapsQuoted("" + dice.integer(64));
-            case FLOAT, DOUBLE -> perhapsQuoted(number());
-            case DECIMAL -> perhapsQuoted(decimal(type));
+            case FLOAT, DOUBLE -> perhapsQuoted(literals.number());
+            case DECIMAL -> perhapsQuoted(literals.decimal(type));
             case CHAR, VARCHAR -> dice.oneIn(8) ? anyValue(0) : string(dice.text());
             case BINARY, VARBINARY -> string(Base64.getEncoder().encodeToString(dice.bytes(dice.below(20))));
-            case DATE -> '"' + date() + '"';
-            case TIME_WITHOUT_TIME_ZONE -> '"' + time(9) + '"';
-            case TIMESTAMP_WITHOUT_TIME_ZONE, TIMESTAMP_WITH_LOCAL_TIME_ZONE -> timestamp(type);
+            case DATE -> '"' + literals.date() + '"';
+            case TIME_WITHOUT_TIME_ZONE -> '"' + literals.time(9) + '"';
+            case TIMESTAMP_WITHOUT_TIME_ZONE, TIMESTAMP_WITH_LOCAL_TIME_ZONE ->
+                '"' + literals.timestamp(type, iso ? 'T' : ' ', fineTimestamps) + '"';
             case ARRAY -> array(() -> value(children.get(0)));
             case MAP -> map(() -> value(children.get(1)));
             case MULTISET -> map(() -> value(new IntType(false)));
@@ -130,55 +128,11 @@ final class RandomJson {
         return switch (dice.below(depth < 2 ? 7 : 5)) {
             case 0 -> dice.pick(depth == 0 ? List.of("true", "false") : List.of("true", "false", "null"));
             case 1 -> "" + dice.integer(64);
-            case 2 -> number();
+            case 2 -> literals.number();
             case 3, 4 -> string(dice.text());
             case 5 -> array(() -> anyValue(depth + 1));
             default -> map(() -> anyValue(depth + 1));
         };
-    }
-
-    private String number() {
-        return switch (dice.below(5)) {
-            case 0 -> "" + dice.integer(40);
-            case 1 -> dice.integer(20) + "." + dice.digits(dice.between(1, 6));
-            case 2 -> "" + dice.fraction();
-            case 3 -> "" + (float) (dice.fraction() * dice.integer(30) + 0.5);
-            default ->
-                dice.integer(10) + "." + dice.digits(dice.between(1, 22)) + dice.pick(List.of("e", "E-", "e+"))
-                        + dice.below(40);
-        };
-    }
-
-    private String decimal(LogicalType type) {
-        int scale = LogicalTypeChecks.getScale(type);
-        int room = LogicalTypeChecks.getPrecision(type) - scale;
-        // Too many digits give NULL, which is ordinary only where the column takes it.
-        if (type.isNullable() && dice.oneIn(5)) {
-            return number();
-        }
-        String whole = room == 0 || dice.oneIn(5) ? "0" : dice.between(1, 8) + dice.digits(dice.below(room));
-        int fraction = dice.below(scale + (room == 0 ? 1 : 4));
-        return (dice.oneIn(3) ? "-" : "") + whole + (fraction == 0 ? "" : "." + dice.digits(fraction));
-    }
-
-    private String date() {
-        return LocalDate.ofEpochDay(dice.oneIn(5) ? dice.between(-719_162, 2_932_896) : dice.below(25_000))
-                .toString();
-    }
-
-    private String time(int mostDigits) {
-        int digits = dice.below(mostDigits + 1);
-        String seconds = LocalTime.ofSecondOfDay(dice.below(86_400))
-                .withNano(1)
-                .toString()
-                .substring(0, 8);
-        return digits == 0 ? seconds : seconds + "." + dice.digits(digits);
-    }
-
-    private String timestamp(LogicalType type) {
-        int digits = fineTimestamps || LogicalTypeChecks.getPrecision(type) > 3 ? 9 : 3;
-        String zone = type.is(LogicalTypeRoot.TIMESTAMP_WITH_LOCAL_TIME_ZONE) ? "Z" : "";
-        return '"' + date() + (iso ? 'T' : ' ') + time(digits) + zone + '"';
     }
 
     private String perhapsQuoted(String number) {

@@ -33,13 +33,14 @@ record RandomTypes(Dice dice, Dialect dialect) {
 
     enum Dialect {
         JSON,
+        CSV,
         AVRO,
         /** With {@code timestamp_mapping.legacy} off. */
         AVRO_NEW_TIMESTAMPS
     }
 
     RowType table() {
-        return row(0, dice.oneIn(30) ? dice.between(50, 70) : dice.between(1, 9));
+        return row(0, dice.oneIn(30) ? dice.between(50, 140) : dice.between(1, 9));
     }
 
     private RowType row(int depth, int count) {
@@ -54,12 +55,12 @@ record RandomTypes(Dice dice, Dialect dialect) {
     }
 
     private LogicalType any(int depth) {
-        LogicalType type = depth < 4 && dice.oneIn(4) ? container(depth) : scalar(depth);
+        LogicalType type = depth < (dialect == Dialect.CSV ? 2 : 4) && dice.oneIn(4) ? container(depth) : scalar(depth);
         return type.copy(!dice.oneIn(6));
     }
 
     private LogicalType container(int depth) {
-        return switch (dice.below(7)) {
+        return switch (dialect == Dialect.CSV ? dice.pick(List.of(0, 4)) : dice.below(7)) {
             case 0, 1 -> new ArrayType(any(depth + 1));
             case 2, 3 -> new MapType(VarCharType.STRING_TYPE, any(depth + 1));
             case 4, 5 -> row(depth, dice.between(1, 4));
@@ -68,12 +69,12 @@ record RandomTypes(Dice dice, Dialect dialect) {
     }
 
     private LogicalType scalar(int depth) {
-        boolean json = dialect == Dialect.JSON;
+        boolean text = dialect == Dialect.JSON || dialect == Dialect.CSV;
         // Flink's Avro format takes its new timestamps only as columns, not inside them.
         boolean newTimestamps = dialect == Dialect.AVRO_NEW_TIMESTAMPS && depth == 1;
-        int timestampPrecision = dice.below(json ? 10 : newTimestamps ? 7 : 4);
+        int timestampPrecision = dice.below(text ? 10 : newTimestamps ? 7 : 4);
         int precision = dice.between(1, 38);
-        return switch (dice.below(json ? 19 : 17)) {
+        return switch (dice.below(dialect == Dialect.JSON ? 19 : 17)) {
             case 0 -> new BooleanType();
             case 1 -> new TinyIntType();
             case 2 -> new SmallIntType();
@@ -86,7 +87,7 @@ record RandomTypes(Dice dice, Dialect dialect) {
             case 10 -> new DateType();
             case 11 -> new TimeType(dice.below(4));
             case 12 -> new TimestampType(timestampPrecision);
-            case 13 -> json || newTimestamps ? new LocalZonedTimestampType(timestampPrecision) : new IntType();
+            case 13 -> text || newTimestamps ? new LocalZonedTimestampType(timestampPrecision) : new IntType();
             case 14 -> new CharType(3);
             case 17 -> new YearMonthIntervalType(YearMonthIntervalType.YearMonthResolution.MONTH);
             case 18 -> new DayTimeIntervalType(DayTimeIntervalType.DayTimeResolution.SECOND);

@@ -92,6 +92,28 @@ class RowDecoderTest {
     }
 
     @Test
+    void ordinaryCsvStaysOnTheFastPathAndOddCsvIsCounted() {
+        Decoding csv =
+                Decoding.fast(Table.of("csv", "id INT, name STRING, a ARRAY<INT>", "ignore-parse-errors", "true"));
+
+        assertThat(csv.rows("7,\"Zoë, \"\"Z\"\"\",1;2\r\n")).containsExactly("+I(7, 'Zoë, \"Z\"', [1, 2])");
+        assertThat(csv.rows(",,")).containsExactly("+I(NULL, '', [])");
+        assertThat(csv.rows((byte[]) null)).isEmpty();
+        assertThat(csv.handedOver()).isZero();
+
+        assertThat(csv.rows(" 42 ,x")).containsExactly("+I(42, 'x', NULL)");
+        assertThat(csv.handedOver()).isOne();
+    }
+
+    @Test
+    void aCsvDelimiterOutsideAsciiIsLeftToTheStockFormat() {
+        Decoding csv = Decoding.fast(Table.of("csv", "a INT, b INT", "field-delimiter", "§"));
+
+        assertThat(csv.rows("1§2")).containsExactly("+I(1, 2)");
+        assertThat(csv.handedOver()).isOne();
+    }
+
+    @Test
     void keysHaveACounterOfTheirOwn() {
         StockFormat value = Table.of("json", "a INT").newStockFormat();
         StockFormat key = new StockFormat("json", "key.", Map.of(), value.schema(), value.physicalType(), List.of());
@@ -176,10 +198,10 @@ class RowDecoderTest {
     }
 
     @Test
-    void rawIsFastWhereTheJsonAndAvroFormatsAreAbsent() throws Exception {
+    void rawIsFastWhereTheOtherFormatsAreAbsent() throws Exception {
         List<URL> jars = new ArrayList<>();
         for (String entry : System.getProperty("java.class.path").split(File.pathSeparator)) {
-            if (!Path.of(entry).getFileName().toString().matches(".*(flink-json|avro).*")) {
+            if (!Path.of(entry).getFileName().toString().matches(".*(flink-json|flink-csv|avro).*")) {
                 jars.add(Path.of(entry).toUri().toURL());
             }
         }

@@ -3,6 +3,8 @@ package io.kafkasrc.format.binary;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 
 /** Reads and writes a byte array several bytes at a time, the first byte lowest. */
 public final class Words {
@@ -12,10 +14,18 @@ public final class Words {
     /** The highest bit of every byte of a word. */
     public static final long HIGH_BITS = 0x8080808080808080L;
 
+    /** The bytes in two words. Most names and much text fit them, so a search by pairs seldom guesses a branch wrong. */
+    public static final int PAIR = 2 * Long.BYTES;
+
     private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
 
     private Words() {}
+
+    /** Up to eight ASCII characters, followed by zeros. */
+    public static long of(String text) {
+        return get(Arrays.copyOf(text.getBytes(StandardCharsets.US_ASCII), Long.BYTES), 0);
+    }
 
     /** The eight bytes at {@code index}. */
     public static long get(byte[] bytes, int index) {
@@ -44,6 +54,17 @@ public final class Words {
     /** The place in its word of the first byte of {@code flags} that is not zero. */
     public static int firstFlagged(long flags) {
         return Long.numberOfTrailingZeros(flags) >>> 3;
+    }
+
+    /** The same in a pair of words, without a branch; {@link #PAIR} if all are zero. */
+    public static int firstFlagged(long first, long second) {
+        int bits = Long.numberOfTrailingZeros(first);
+        return (bits + (Long.numberOfTrailingZeros(second) & -(bits >>> 6))) >>> 3;
+    }
+
+    /** Flags two ASCII characters, and the bytes outside ASCII. Only the first flag is to be trusted. */
+    public static long flagEither(long word, byte one, byte other) {
+        return (((word ^ one * LOW_BITS) - LOW_BITS) | ((word ^ other * LOW_BITS) - LOW_BITS) | word) & HIGH_BITS;
     }
 
     static int roundUp(int size) {

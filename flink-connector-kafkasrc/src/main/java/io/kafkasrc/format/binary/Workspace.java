@@ -39,6 +39,11 @@ public final class Workspace {
         return (int) range;
     }
 
+    /** Where a range ends. */
+    public static int end(long range) {
+        return start(range) + length(range);
+    }
+
     /** The array. Whatever adds to the workspace may replace it; the old one keeps what it had. */
     public byte[] bytes() {
         return bytes;

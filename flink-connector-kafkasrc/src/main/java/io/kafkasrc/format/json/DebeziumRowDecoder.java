@@ -8,6 +8,7 @@ import io.kafkasrc.format.binary.MapLayout;
 import io.kafkasrc.format.binary.RowLayout;
 import io.kafkasrc.format.binary.Unsure;
 import io.kafkasrc.format.binary.Workspace;
+import io.kafkasrc.format.text.FineTimestamps;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -4,6 +4,7 @@ import io.kafkasrc.format.binary.Cells;
 import io.kafkasrc.format.binary.FastDecoder;
 import io.kafkasrc.format.binary.RowLayout;
 import io.kafkasrc.format.binary.Unsure;
+import io.kafkasrc.format.text.FineTimestamps;
 import java.util.List;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.types.logical.RowType;

@@ -4,6 +4,7 @@ import io.kafkasrc.format.binary.Unsure;
 import io.kafkasrc.format.binary.Utf8;
 import io.kafkasrc.format.binary.Words;
 import io.kafkasrc.format.binary.Workspace;
+import io.kafkasrc.format.text.NumberText;
 
 /**
  * A cursor over one JSON document in a {@link Workspace}. It takes only what RFC 8259 allows, and raw control
@@ -27,7 +28,7 @@ final class JsonScanner {
     private static final long FALSE = 'f' | 'a' << 8 | 'l' << 16 | 's' << 24 | (long) 'e' << 32;
 
     final Workspace workspace = new Workspace();
-    private final JsonNumber number = new JsonNumber();
+    private final NumberText number = new NumberText();
     byte[] bytes = workspace.bytes();
     int position;
     private int end;
@@ -131,21 +132,26 @@ final class JsonScanner {
     }
 
     /** Reads a number into an object that the next call reuses. */
-    JsonNumber readNumber() {
+    NumberText readNumber() {
         position = number.scan(bytes, position);
         return number;
     }
 
     /** As {@link #readNumber}, but the number may be all that a string holds. */
-    JsonNumber readNumberOrQuoted() {
+    NumberText readNumberOrQuoted() {
         if (bytes[position] != '"') {
             return readNumber();
         }
-        position = number.scan(bytes, position + 1);
-        if (bytes[position++] != '"') {
+        skipQuoteAt(number.scan(bytes, position + 1));
+        return number;
+    }
+
+    /** Moves past the quote that has to be at {@code index}. */
+    void skipQuoteAt(int index) {
+        if (bytes[index] != '"') {
             throw unexpected();
         }
-        return number;
+        position = index + 1;
     }
 
     /** Reads a string, and returns the range of its text. */

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.kafkasrc.format.binary.Unsure;
 import io.kafkasrc.format.binary.Workspace;
+import io.kafkasrc.format.text.NumberText;
 import java.math.BigDecimal;
 import java.util.Arrays;
 
@@ -101,7 +102,7 @@ final class JsonText {
         return hash;
     }
 
-    private void printNumber(JsonNumber number, JsonScanner in, int start) {
+    private void printNumber(NumberText number, JsonScanner in, int start) {
         if (number.isInteger()) {
             int from = number.isNegativeZero() ? start + 1 : start;
             print(in.bytes, from, in.position - from);

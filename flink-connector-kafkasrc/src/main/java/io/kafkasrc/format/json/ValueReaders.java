@@ -6,16 +6,15 @@ import io.kafkasrc.format.binary.MapLayout;
 import io.kafkasrc.format.binary.RowLayout;
 import io.kafkasrc.format.binary.Unsure;
 import io.kafkasrc.format.binary.Workspace;
-import java.nio.ByteBuffer;
+import io.kafkasrc.format.text.Base64Text;
+import io.kafkasrc.format.text.NumberText;
+import io.kafkasrc.format.text.TimeText;
 import java.util.Arrays;
-import java.util.Base64;
 import java.util.BitSet;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.apache.flink.table.data.TimestampData;
 import org.apache.flink.table.types.logical.DecimalType;
 import org.apache.flink.table.types.logical.LogicalType;
-import org.apache.flink.table.types.logical.LogicalTypeRoot;
 import org.apache.flink.table.types.logical.RowType;
 import org.apache.flink.table.types.logical.utils.LogicalTypeChecks;
 
@@ -23,7 +22,7 @@ import org.apache.flink.table.types.logical.utils.LogicalTypeChecks;
 final class ValueReaders {
     private final JsonOptions options;
     private final JsonText text;
-    private final JsonTimes times = new JsonTimes();
+    private final TimeText times = new TimeText();
 
     ValueReaders(JsonOptions options, RowType physicalType) {
         this.options = options;
@@ -58,8 +57,8 @@ final class ValueReaders {
                         cells.set(i, Double.doubleToRawLongBits(readSigned(in).toDouble()));
             case DECIMAL -> decimal(LogicalTypeChecks.getPrecision(type), LogicalTypeChecks.getScale(type));
             case CHAR, VARCHAR -> (in, cells, i) -> cells.set(i, readText(in));
-            case BINARY, VARBINARY -> (in, cells, i) -> cells.set(i, readBase64(in));
-            case DATE -> (in, cells, i) -> cells.set(i, JsonTimes.readDate(in));
+            case BINARY, VARBINARY -> (in, cells, i) -> cells.set(i, Base64Text.decode(in.readString(), in.workspace));
+            case DATE -> quoted((in, cells, i) -> cells.set(i, times.readDate(in.bytes, in.position)));
             case TIME_WITHOUT_TIME_ZONE -> time();
             case TIMESTAMP_WITHOUT_TIME_ZONE, TIMESTAMP_WITH_LOCAL_TIME_ZONE -> timestamp(type);
             case ARRAY -> array(type.getChildren().get(0));
@@ -109,8 +108,8 @@ final class ValueReaders {
     }
 
     /** Reads a number for a type that has two zeros. */
-    private JsonNumber readSigned(JsonScanner in) {
-        JsonNumber number = in.readNumberOrQuoted();
+    private NumberText readSigned(JsonScanner in) {
+        NumberText number = in.readNumberOrQuoted();
         if (options.throughTree() && number.isNegativeZero()) {
             throw new Unsure("a negative zero");
         }
@@ -134,37 +133,22 @@ final class ValueReaders {
         return Workspace.range(start, in.position - start);
     }
 
-    private static long readBase64(JsonScanner in) {
-        long encoded = in.readString();
-        if (Workspace.length(encoded) % 4 != 0) {
-            throw new Unsure("base64 without its padding");
-        }
-        try {
-            ByteBuffer decoded = Base64.getDecoder()
-                    .decode(ByteBuffer.wrap(in.workspace.bytes(), Workspace.start(encoded), Workspace.length(encoded)));
-            return in.workspace.add(decoded.array(), decoded.arrayOffset(), decoded.limit());
-        } catch (IllegalArgumentException e) {
-            throw new Unsure("text that is not plain base64");
-        }
-    }
-
     private ValueReader time() {
         int unit = StockTime.millisPerUnit();
-        return (in, cells, i) -> cells.set(i, (long) times.readTime(in) / unit * unit);
+        return quoted((in, cells, i) -> cells.set(i, (long) times.readTime(in.bytes, in.position) / unit * unit));
     }
 
     private ValueReader timestamp(LogicalType type) {
-        char separator = options.isoTimestamps() ? 'T' : ' ';
-        boolean endsInZ = type.is(LogicalTypeRoot.TIMESTAMP_WITH_LOCAL_TIME_ZONE);
-        if (!TimestampData.isCompact(LogicalTypeChecks.getPrecision(type))) {
-            return (in, cells, i) -> cells.setFineTimestamp(
-                    i, times.readTimestamp(in, separator, endsInZ), times.nanosOfMilli(), in.workspace);
-        }
+        TimeText.Form form = TimeText.Form.of(type, options.isoTimestamps() ? 'T' : ' ');
+        return quoted((in, cells, i) -> times.readTimestamp(form, in.workspace, in.position, cells, i));
+    }
+
+    /** Reads the quotes around a date or a time. */
+    private ValueReader quoted(ValueReader time) {
         return (in, cells, i) -> {
-            cells.set(i, times.readTimestamp(in, separator, endsInZ));
-            if (times.nanosOfMilli() != 0) {
-                throw new FineTimestamps.Needed();
-            }
+            in.skipQuoteAt(in.position);
+            time.read(in, cells, i);
+            in.skipQuoteAt(times.end());
         };
     }
 

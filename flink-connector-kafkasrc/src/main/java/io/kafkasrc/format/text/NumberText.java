@@ -1,4 +1,4 @@
-package io.kafkasrc.format.json;
+package io.kafkasrc.format.text;
 
 import ch.randelshofer.fastdoubleparser.JsonDoubleParser;
 import io.kafkasrc.format.binary.Cells;
@@ -9,8 +9,8 @@ import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import org.apache.flink.table.data.DecimalData;
 
-/** The number that was scanned last: {@code mantissa} times ten to the power of {@code exponent}. */
-final class JsonNumber {
+/** The number that was scanned last, in JSON's grammar: {@code mantissa} times ten to the power of {@code exponent}. */
+public final class NumberText {
     /** From here on a decimal is not handed over, since the stock format could take minutes to rescale it. */
     private static final int RUINOUS_EXPONENT = 10_000;
 
@@ -34,7 +34,7 @@ final class JsonNumber {
     private int exponent;
 
     /** Scans the number at {@code from}, and returns where it ends. */
-    int scan(byte[] text, int from) {
+    public int scan(byte[] text, int from) {
         if (bytes != text) {
             bytes = text;
         }
@@ -46,7 +46,7 @@ final class JsonNumber {
         int index = scanDigits(text, first);
         digits = index - first;
         if (digits == 0 || digits > LONGEST_TEXT || (text[first] == '0' && digits > 1)) {
-            throw JsonScanner.unexpected();
+            throw unsuitable();
         }
         byte next = text[index];
         integer = next != '.' && (next | 0x20) != 'e';
@@ -61,7 +61,7 @@ final class JsonNumber {
             exponent = from + 1 - index;
             digits -= exponent;
             if (exponent == 0 || digits > LONGEST_TEXT) {
-                throw JsonScanner.unexpected();
+                throw unsuitable();
             }
         }
         return (text[index] | 0x20) == 'e' ? scanExponent(text, index + 1) : index;
@@ -75,7 +75,7 @@ final class JsonNumber {
             value = 10 * value + text[index++] - '0';
         }
         if (index == first || value > LARGEST_EXPONENT) {
-            throw JsonScanner.unexpected();
+            throw unsuitable();
         }
         exponent += (int) (text[from] == '-' ? -value : value);
         return index;
@@ -106,25 +106,26 @@ final class JsonNumber {
     }
 
     /** Whether the text has neither a fraction nor an exponent. */
-    boolean isInteger() {
+    public boolean isInteger() {
         return integer;
     }
 
-    boolean isNegativeZero() {
+    /** Whether this is a zero with a minus sign. */
+    public boolean isNegativeZero() {
         return negative && toDouble() == 0;
     }
 
     /** The value of an integer from {@code -max - 1} to {@code max}. */
-    long toLong(long max) {
+    public long toLong(long max) {
         // A long without a sign holds any 19 digits.
         if (!integer || digits > DIGITS_IN_LONG + 1 || Long.compareUnsigned(mantissa, negative ? max + 1 : max) > 0) {
-            throw JsonScanner.unexpected();
+            throw unsuitable();
         }
         return negative ? -mantissa : mantissa;
     }
 
     /** As {@link #toLong}, but cuts off a fraction short enough for a double to hold it, as Flink's parser does. */
-    long truncate(long max) {
+    public long truncate(long max) {
         if (!integer && digits <= 15 && exponent <= 0 && exponent >= -digits) {
             mantissa /= Cells.powerOfTen(-exponent);
             // The stock formats disagree about a fraction beyond the type's range.
@@ -133,7 +134,8 @@ final class JsonNumber {
         return toLong(max);
     }
 
-    double toDouble() {
+    /** The nearest double. */
+    public double toDouble() {
         if (digits <= DIGITS_IN_LONG && mantissa <= EXACT_IN_DOUBLE && exponent <= 0 && exponent >= -DIGITS_IN_LONG) {
             // Both operands are exact, so the quotient is rounded once, and rightly.
             double value = (double) mantissa / (double) Cells.powerOfTen(-exponent);
@@ -143,7 +145,7 @@ final class JsonNumber {
     }
 
     /** Some stock formats round once and some go through a double; this takes the numbers on which they agree. */
-    float toFloat() {
+    public float toFloat() {
         double value = toDouble();
         boolean halfway = (Double.doubleToRawLongBits(value) & 0x1FFFFFFF) == 0x10000000;
         if (halfway || (value != 0 && Math.abs(value) < Float.MIN_NORMAL)) {
@@ -156,7 +158,7 @@ final class JsonNumber {
     }
 
     /** Sets a cell to this number, rounded half up to the scale; null if it then has too many digits. */
-    void toDecimal(int precision, int scale, Cells cells, int index, Workspace workspace) {
+    public void toDecimal(int precision, int scale, Cells cells, int index, Workspace workspace) {
         int shift = exponent + scale;
         if (digits + Math.max(shift, 0) <= DIGITS_IN_LONG && shift >= -DIGITS_IN_LONG) {
             long factor = Cells.powerOfTen(Math.abs(shift));
@@ -178,8 +180,13 @@ final class JsonNumber {
         }
     }
 
-    BigDecimal toBigDecimal() {
+    /** The exact value. */
+    public BigDecimal toBigDecimal() {
         return new BigDecimal(text());
+    }
+
+    private static Unsure unsuitable() {
+        return new Unsure("a malformed number, or a value that does not suit its column");
     }
 
     private String text() {

@@ -1,4 +1,4 @@
-package io.kafkasrc.format.json;
+package io.kafkasrc.format.text;
 
 import io.kafkasrc.format.binary.FastDecoder;
 import io.kafkasrc.format.binary.Unsure;
@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
  * <p>The stock format's rows keep those digits, and a binary row has no room for them. From the first such record on,
  * records are decoded as if every timestamp had nine digits, and then turned into generic rows.
  */
-final class FineTimestamps implements FastDecoder {
+public final class FineTimestamps implements FastDecoder {
     private final FastDecoder asDeclared;
     private final Supplier<FastDecoder> widenedFactory;
     private final UnaryOperator<Object> toGeneric;
@@ -51,7 +51,8 @@ final class FineTimestamps implements FastDecoder {
     }
 
     /** Wraps the decoders that {@code factory} makes for a physical type, whose rows end in {@code metadata}. */
-    FineTimestamps(RowType type, int[] projection, List<LogicalType> metadata, Function<RowType, FastDecoder> factory) {
+    public FineTimestamps(
+            RowType type, int[] projection, List<LogicalType> metadata, Function<RowType, FastDecoder> factory) {
         RowType wide = (RowType) widen(type);
         asDeclared = factory.apply(type);
         widenedFactory = () -> factory.apply(wide);

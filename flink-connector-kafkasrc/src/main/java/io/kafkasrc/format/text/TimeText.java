@@ -1,16 +1,19 @@
-package io.kafkasrc.format.json;
-
-import static java.nio.charset.StandardCharsets.UTF_8;
+package io.kafkasrc.format.text;
 
 import io.kafkasrc.format.binary.Cells;
 import io.kafkasrc.format.binary.Unsure;
 import io.kafkasrc.format.binary.Words;
+import io.kafkasrc.format.binary.Workspace;
 import java.time.LocalDate;
 import java.time.Month;
 import java.time.Year;
+import org.apache.flink.table.data.TimestampData;
+import org.apache.flink.table.types.logical.LogicalType;
+import org.apache.flink.table.types.logical.LogicalTypeRoot;
+import org.apache.flink.table.types.logical.utils.LogicalTypeChecks;
 
 /** Reads dates, times and timestamps in their plain forms. Flink's parsers take a few odd ones too; those are theirs. */
-final class JsonTimes {
+public final class TimeText {
     private static final long MILLIS_PER_DAY = 86_400_000;
     private static final int NANOS_PER_MILLI = 1_000_000;
     private static final int DATE_LENGTH = 10;
@@ -23,6 +26,19 @@ final class JsonTimes {
     /** The fraction of a second in the last time read. */
     private int nanos;
 
+    private int end;
+
+    /** How a column's timestamps are written, and whether it holds only their milliseconds. */
+    public record Form(char separator, boolean endsInZ, boolean compact) {
+        /** The form for a column whose dates and times have {@code separator} between them. */
+        public static Form of(LogicalType type, char separator) {
+            return new Form(
+                    separator,
+                    type.is(LogicalTypeRoot.TIMESTAMP_WITH_LOCAL_TIME_ZONE),
+                    TimestampData.isCompact(LogicalTypeChecks.getPrecision(type)));
+        }
+    }
+
     /** Eight characters, where a zero stands for any digit. */
     private record Template(long text, long headroom) {
         static Template of(String pattern) {
@@ -30,7 +46,7 @@ final class JsonTimes {
             for (int i = 0; i < Long.BYTES; i++) {
                 headroom |= (pattern.charAt(i) == '0' ? 0x80L - 10 : 0x80L - 1) << (8 * i);
             }
-            return new Template(Words.get(pattern.getBytes(UTF_8), 0), headroom);
+            return new Template(Words.of(pattern), headroom);
         }
 
         /** Checks the text at {@code index}, and gives in each byte the two-digit number that starts there. */
@@ -41,58 +57,31 @@ final class JsonTimes {
         }
     }
 
+    /** Where the text that was read last ends. */
+    public int end() {
+        return end;
+    }
+
     /** Days since the epoch. */
-    static int readDate(JsonScanner in) {
-        expect(in, '"');
-        int day = date(in);
-        expect(in, '"');
-        return day;
-    }
-
-    /** Milliseconds of the day. */
-    int readTime(JsonScanner in) {
-        expect(in, '"');
-        int millis = time(in);
-        expect(in, '"');
-        return millis;
-    }
-
-    /** Milliseconds since the epoch; {@link #nanosOfMilli} has the rest. */
-    long readTimestamp(JsonScanner in, char separator, boolean endsInZ) {
-        expect(in, '"');
-        long day = date(in);
-        expect(in, separator);
-        long millis = day * MILLIS_PER_DAY + time(in);
-        if (endsInZ) {
-            expect(in, 'Z');
-        }
-        expect(in, '"');
-        return millis;
-    }
-
-    int nanosOfMilli() {
-        return nanos % NANOS_PER_MILLI;
-    }
-
-    private static int date(JsonScanner in) {
-        long head = YEAR_AND_MONTH.pairs(in.bytes, in.position);
+    public int readDate(byte[] bytes, int start) {
+        long head = YEAR_AND_MONTH.pairs(bytes, start);
         int year = pair(head, 0) * 100 + pair(head, 2);
         int month = pair(head, 5);
-        int day = pair(MONTH_AND_DAY.pairs(in.bytes, in.position + 2), 6);
+        int day = pair(MONTH_AND_DAY.pairs(bytes, start + 2), 6);
         check(year >= 1 && month >= 1 && month <= 12 && day >= 1);
         check(day <= 28 || day <= Month.of(month).length(Year.isLeap(year)));
-        in.position += DATE_LENGTH;
+        end = start + DATE_LENGTH;
         return (int) LocalDate.of(year, month, day).toEpochDay();
     }
 
-    private int time(JsonScanner in) {
-        byte[] bytes = in.bytes;
-        long pairs = TIME.pairs(bytes, in.position);
+    /** Milliseconds of the day. */
+    public int readTime(byte[] bytes, int start) {
+        long pairs = TIME.pairs(bytes, start);
         int hour = pair(pairs, 0);
         int minute = pair(pairs, 3);
         int second = pair(pairs, 6);
         check(hour < 24 && minute < 60 && second < 60);
-        int index = in.position + TIME_LENGTH;
+        int index = start + TIME_LENGTH;
         nanos = 0;
         if (bytes[index] == '.') {
             int first = ++index;
@@ -103,16 +92,28 @@ final class JsonTimes {
             check(index > first && index - first <= 9);
             nanos = fraction * (int) Cells.powerOfTen(9 - (index - first));
         }
-        in.position = index;
+        end = index;
         return ((hour * 60 + minute) * 60 + second) * 1000 + nanos / NANOS_PER_MILLI;
+    }
+
+    /** Reads a timestamp in the workspace into a cell. One that is too fine for it calls for {@link FineTimestamps}. */
+    public void readTimestamp(Form form, Workspace workspace, int start, Cells cells, int index) {
+        byte[] bytes = workspace.bytes();
+        long day = readDate(bytes, start);
+        check(bytes[start + DATE_LENGTH] == form.separator);
+        long millis = day * MILLIS_PER_DAY + readTime(bytes, start + DATE_LENGTH + 1);
+        check(!form.endsInZ || bytes[end++] == 'Z');
+        if (!form.compact) {
+            cells.setFineTimestamp(index, millis, nanos % NANOS_PER_MILLI, workspace);
+        } else if (nanos % NANOS_PER_MILLI == 0) {
+            cells.set(index, millis);
+        } else {
+            throw new FineTimestamps.Needed();
+        }
     }
 
     private static int pair(long pairs, int place) {
         return (int) (pairs >>> (8 * place)) & 0xFF;
-    }
-
-    private static void expect(JsonScanner in, char expected) {
-        check(in.bytes[in.position++] == expected);
     }
 
     private static void check(boolean plain) {
