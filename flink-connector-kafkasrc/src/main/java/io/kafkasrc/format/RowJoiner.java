@@ -47,7 +47,10 @@ public final class RowJoiner implements Serializable {
     }
 
     private static boolean isBinary(@Nullable RowData part) {
-        return part == null || (part instanceof BinaryRowData binary && binary.getSegments().length == 1);
+        return part == null
+                || (part instanceof BinaryRowData binary
+                        && binary.getSegments().length == 1
+                        && !binary.getSegments()[0].isOffHeap());
     }
 
     private @Nullable RowData splice(

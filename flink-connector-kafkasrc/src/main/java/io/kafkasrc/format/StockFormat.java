@@ -39,7 +39,7 @@ public record StockFormat(
     }
 
     /** An option's name as the user writes it. */
-    public String optionName(String option) {
+    String optionName(String option) {
         return optionPrefix + identifier + "." + option;
     }
 }

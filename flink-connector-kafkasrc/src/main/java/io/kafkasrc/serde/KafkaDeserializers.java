@@ -39,7 +39,7 @@ public final class KafkaDeserializers {
     }
 
     /** An instance that is configured as {@code KafkaConsumer} would do it, with config providers resolved. */
-    public static <T> Deserializer<T> ofConsumer(
+    static <T> Deserializer<T> ofConsumer(
             Class<? extends Deserializer<T>> type,
             Map<String, ?> properties,
             boolean isKey,
@@ -86,7 +86,7 @@ public final class KafkaDeserializers {
     }
 
     /** The deserializer from bytes to other bytes that the properties name for keys, or for values, if they do. */
-    static @Nullable Class<? extends Deserializer<byte[]>> rewriter(Map<String, ?> properties, boolean isKey) {
+    static @Nullable NamedDeserializer<byte[]> rewriter(Map<String, Object> properties, boolean isKey) {
         if (!properties.containsKey(propertyName(isKey))) {
             return null;
         }
@@ -99,7 +99,7 @@ public final class KafkaDeserializers {
                     type.getName());
             return null;
         }
-        return type.equals(ByteArrayDeserializer.class) ? null : type;
+        return type.equals(ByteArrayDeserializer.class) ? null : new NamedDeserializer<>(properties, isKey);
     }
 
     private static boolean givesBytes(Class<? extends Deserializer<byte[]>> type) {

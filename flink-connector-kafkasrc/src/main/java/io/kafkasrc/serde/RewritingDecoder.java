@@ -2,16 +2,16 @@ package io.kafkasrc.serde;
 
 import io.kafkasrc.api.RecordDecoder;
 import io.kafkasrc.api.RecordView;
-import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.flink.api.common.serialization.DeserializationSchema.InitializationContext;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.util.Collector;
 import org.apache.flink.util.IOUtils;
 import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.record.TimestampType;
-import org.apache.kafka.common.serialization.Deserializer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,47 +24,36 @@ public final class RewritingDecoder<T> implements RecordDecoder<T> {
     private static final long serialVersionUID = 1L;
 
     private final RecordDecoder<T> decoder;
-    private final Map<String, Object> config;
-    private final @Nullable Class<? extends Deserializer<byte[]>> keyClass;
-    private final @Nullable Class<? extends Deserializer<byte[]>> valueClass;
+    private final @Nullable NamedDeserializer<byte[]> keys;
+    private final @Nullable NamedDeserializer<byte[]> values;
 
-    private transient @Nullable Deserializer<byte[]> keys;
-    private transient @Nullable Deserializer<byte[]> values;
-
-    private RewritingDecoder(RecordDecoder<T> decoder, Map<String, Object> config) {
+    private RewritingDecoder(RecordDecoder<T> decoder, Map<String, Object> properties) {
         this.decoder = decoder;
-        this.config = new HashMap<>(config);
-        this.keyClass = KafkaDeserializers.rewriter(config, true);
-        this.valueClass = KafkaDeserializers.rewriter(config, false);
+        this.keys = KafkaDeserializers.rewriter(properties, true);
+        this.values = KafkaDeserializers.rewriter(properties, false);
     }
 
     /** {@code decoder} behind the deserializers of {@code properties}; itself if they name none that changes bytes. */
     public static <T> RecordDecoder<T> around(RecordDecoder<T> decoder, Map<String, Object> properties) {
         RewritingDecoder<T> rewriting = new RewritingDecoder<>(decoder, properties);
-        return rewriting.keyClass == null && rewriting.valueClass == null ? decoder : rewriting;
+        return rewriting.keys == null && rewriting.values == null ? decoder : rewriting;
     }
 
     @Override
     public void open(InitializationContext context) throws Exception {
-        keys = keyClass == null ? null : KafkaDeserializers.ofConsumer(keyClass, config, true, context);
-        values = valueClass == null ? null : KafkaDeserializers.ofConsumer(valueClass, config, false, context);
+        Stream.of(keys, values).filter(Objects::nonNull).forEach(rewriter -> rewriter.open(context));
         decoder.open(context);
     }
 
     @Override
     public void decode(RecordView record, Collector<T> out) throws Exception {
         Headers headers = record.headers();
-        RecordView.Bytes key = rewrite(keys, record.topic(), headers, record.key());
-        RecordView.Bytes value = rewrite(values, record.topic(), headers, record.value());
+        RecordView.Bytes key = keys == null ? record.key() : whole(keys.read(record, headers));
+        RecordView.Bytes value = values == null ? record.value() : whole(values.read(record, headers));
         decoder.decode(new Rewritten(record, key, value, headers), out);
     }
 
-    private static RecordView.@Nullable Bytes rewrite(
-            @Nullable Deserializer<byte[]> rewriter, String topic, Headers headers, RecordView.@Nullable Bytes bytes) {
-        if (rewriter == null || bytes == null) {
-            return bytes;
-        }
-        byte[] rewritten = rewriter.deserialize(topic, headers, bytes.toByteArray());
+    private static RecordView.@Nullable Bytes whole(byte @Nullable [] rewritten) {
         return rewritten == null ? null : new Range(rewritten, 0, rewritten.length);
     }
 

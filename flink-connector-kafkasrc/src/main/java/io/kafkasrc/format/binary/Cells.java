@@ -57,6 +57,15 @@ public final class Cells {
         return states[index] != SET;
     }
 
+    /** A bit for each of the cells {@code indexes[from]} to {@code indexes[to - 1]}, set if it has a value. */
+    long valueBits(int[] indexes, int from, int to) {
+        long bits = 0;
+        for (int i = to - 1; i >= from; i--) {
+            bits = bits * 2 + (states[indexes[i]] >> 1);
+        }
+        return bits;
+    }
+
     /** The value of a cell that has one. */
     public long get(int index) {
         return values[index];

@@ -4,7 +4,7 @@ import java.lang.constant.ConstantDescs;
 import java.lang.invoke.MethodHandles;
 
 /** The template that {@link Steps} copies. Only the copies are used; each has its steps as its class data. */
-final class FourSteps implements Step<Object, Exception> {
+final class FourSteps extends Steps.Group<Object, Exception> {
     static final int COUNT = 4;
 
     private static final Step<Object, ?> FIRST = step(0);
@@ -13,7 +13,7 @@ final class FourSteps implements Step<Object, Exception> {
     private static final Step<Object, ?> FOURTH = step(3);
 
     @Override
-    public void run(Object context, Cells cells, int base) throws Exception {
+    void run(Object context, Cells cells, int base) throws Exception {
         FIRST.run(context, cells, base);
         SECOND.run(context, cells, base);
         THIRD.run(context, cells, base);

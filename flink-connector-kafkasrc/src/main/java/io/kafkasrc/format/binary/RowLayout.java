@@ -29,7 +29,8 @@ public final class RowLayout {
                         headerSize + i * Long.BYTES,
                         1 + i / 8,
                         (byte) (1 << (i % 8))));
-        writers = new Steps<>(List.of(fields));
+        writers = new Steps<>(
+                fields.length > Steps.MOST_SPECIALIZED ? List.of(new WideFields(types, projection)) : List.of(fields));
     }
 
     /** Adds the row to the workspace, and returns its range. */
@@ -45,18 +46,11 @@ public final class RowLayout {
         return workspace.toRow(write(cells, workspace), fields.length);
     }
 
-    /** The reverse of {@link #toRow}: adds a row of one segment to the workspace, and sets its fields' cells. */
-    public void read(BinaryRowData row, Cells cells, Workspace workspace) {
-        int base = workspace.allocate(row.getSizeInBytes());
-        byte[] bytes = workspace.bytes();
-        row.getSegments()[0].get(row.getOffset(), bytes, base, row.getSizeInBytes());
-        for (Field field : fields) {
-            if ((bytes[base + field.nullByte] & field.nullBit) != 0) {
-                cells.setNull(field.cell);
-            } else {
-                cells.set(field.cell, field.storage.read(base + field.slot, base, workspace));
-            }
-        }
+    /** The reverse of {@link #toRow}: steps that set the cells from a row that is in the workspace. */
+    Steps<Workspace, RuntimeException> readers() {
+        return new Steps<>(Arrays.stream(fields)
+                .<Step<Workspace, RuntimeException>>map(field -> field::read)
+                .toList());
     }
 
     /** One field: the cell that it comes from, and where its slot and its null bit are in the row. */
@@ -72,6 +66,14 @@ public final class RowLayout {
                 content = storage.write(cells.get(cell), base, workspace);
             }
             Words.put(workspace.bytes(), base + slot, content);
+        }
+
+        void read(Workspace workspace, Cells cells, int base) {
+            if ((workspace.bytes()[base + nullByte] & nullBit) != 0) {
+                cells.setNull(cell);
+            } else {
+                cells.set(cell, storage.read(base + slot, base, workspace));
+            }
         }
     }
 }

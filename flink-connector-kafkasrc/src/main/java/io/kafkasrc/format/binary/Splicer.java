@@ -1,25 +1,27 @@
 package io.kafkasrc.format.binary;
 
-import java.util.Arrays;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.apache.flink.table.data.GenericRowData;
 import org.apache.flink.table.data.RowData;
+import org.apache.flink.table.data.StringData;
+import org.apache.flink.table.data.TimestampData;
 import org.apache.flink.table.data.binary.BinaryRowData;
 import org.apache.flink.table.runtime.typeutils.RowDataSerializer;
 import org.apache.flink.table.types.logical.LogicalType;
+import org.apache.flink.table.types.logical.LogicalTypeFamily;
+import org.apache.flink.table.types.logical.LogicalTypeRoot;
 import org.jspecify.annotations.Nullable;
 
 /** Makes one binary row from a binary key row, a binary value row and metadata, by moving their bytes. */
 public final class Splicer {
     private final Workspace workspace = new Workspace();
     private final Cells cells;
-    private final RowLayout keyLayout;
-    private final RowLayout valueLayout;
-    private final RowLayout metadataLayout;
+    private final Steps<Workspace, RuntimeException> keyFields;
+    private final Steps<Workspace, RuntimeException> valueFields;
+    private final Steps<@Nullable Object[], RuntimeException> metadataFields;
     private final RowLayout outputLayout;
-    private final GenericRowData metadataRow;
-    private final RowDataSerializer metadataSerializer;
     private final int[] required;
 
     /**
@@ -29,13 +31,12 @@ public final class Splicer {
      */
     public Splicer(List<LogicalType> types, int[] keyPositions, int[] valuePositions, int[] metadataPositions) {
         cells = new Cells(types.size());
-        keyLayout = new RowLayout(types, keyPositions);
-        valueLayout = new RowLayout(types, valuePositions);
-        metadataLayout = new RowLayout(types, metadataPositions);
+        keyFields = new RowLayout(types, keyPositions).readers();
+        valueFields = new RowLayout(types, valuePositions).readers();
+        metadataFields = new Steps<>(IntStream.range(0, metadataPositions.length)
+                .mapToObj(i -> metadataField(types, i, metadataPositions[i]))
+                .toList());
         outputLayout = new RowLayout(types);
-        metadataRow = new GenericRowData(metadataPositions.length);
-        metadataSerializer = new RowDataSerializer(
-                Arrays.stream(metadataPositions).mapToObj(types::get).toArray(LogicalType[]::new));
         required = IntStream.range(0, types.size())
                 .filter(i -> !types.get(i).isNullable())
                 .toArray();
@@ -46,23 +47,51 @@ public final class Splicer {
             @Nullable BinaryRowData key, @Nullable BinaryRowData value, @Nullable Object[] metadata) {
         workspace.clear();
         cells.clear();
-        if (key != null) {
-            keyLayout.read(key, cells, workspace);
-        }
-        if (value != null) {
-            valueLayout.read(value, cells, workspace);
-        }
-        if (metadata.length > 0) {
-            for (int i = 0; i < metadata.length; i++) {
-                metadataRow.setField(i, metadata[i]);
-            }
-            metadataLayout.read(metadataSerializer.toBinaryRow(metadataRow), cells, workspace);
-        }
+        read(key, keyFields);
+        read(value, valueFields);
+        metadataFields.run(metadata, cells, 0);
         for (int position : required) {
             if (cells.isNull(position)) {
                 return null;
             }
         }
         return outputLayout.toRow(cells, workspace);
+    }
+
+    private void read(@Nullable BinaryRowData row, Steps<Workspace, RuntimeException> fields) {
+        if (row != null) {
+            long copy = workspace.add(row.getSegments()[0].getArray(), row.getOffset(), row.getSizeInBytes());
+            fields.run(workspace, cells, Workspace.start(copy));
+        }
+    }
+
+    private Step<@Nullable Object[], RuntimeException> metadataField(List<LogicalType> types, int index, int position) {
+        Consumer<Object> setter = setter(types, position);
+        return (values, unused, base) -> {
+            Object value = values[index];
+            if (value != null) {
+                setter.accept(value);
+            }
+        };
+    }
+
+    /** Sets a cell to one of Flink's internal values. Flink's own writer lays out all but the usual ones. */
+    private Consumer<Object> setter(List<LogicalType> types, int position) {
+        LogicalType type = types.get(position);
+        if (type.isAnyOf(LogicalTypeRoot.INTEGER, LogicalTypeRoot.BIGINT)) {
+            return number -> cells.set(position, ((Number) number).longValue());
+        }
+        if (type.is(LogicalTypeFamily.TIMESTAMP) && BinaryRowData.isInFixedLengthPart(type)) {
+            return time -> cells.set(position, ((TimestampData) time).getMillisecond());
+        }
+        if (type.is(LogicalTypeFamily.CHARACTER_STRING)) {
+            return text -> {
+                byte[] bytes = ((StringData) text).toBytes();
+                cells.set(position, workspace.add(bytes, 0, bytes.length));
+            };
+        }
+        RowDataSerializer serializer = new RowDataSerializer(type);
+        Steps<Workspace, RuntimeException> field = new RowLayout(types, new int[] {position}).readers();
+        return value -> read(serializer.toBinaryRow(GenericRowData.of(value)), field);
     }
 }

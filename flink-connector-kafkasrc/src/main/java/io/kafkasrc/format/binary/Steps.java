@@ -27,29 +27,45 @@ public final class Steps<C, E extends Exception> {
 
     private static final byte[] TEMPLATE = readTemplate();
 
-    private final Step<C, E>[] groups;
+    private final Group<C, E>[] groups;
+
+    /** A class, since a call through an interface that has many implementations costs twice as much. */
+    abstract static class Group<C, E extends Exception> {
+        abstract void run(C context, Cells cells, int base) throws E;
+    }
 
     /** Steps that run in the given order. */
     @SuppressWarnings({"unchecked", "rawtypes"})
     public Steps(List<? extends Step<C, E>> steps) {
         if (steps.size() > MOST_SPECIALIZED) {
-            groups = steps.toArray(new Step[0]);
+            groups = new Group[] {loop(steps.toArray(new Step[0]))};
             return;
         }
         List<Step<C, E>> padded = new ArrayList<>(steps);
         while (padded.size() % FourSteps.COUNT != 0) {
             padded.add((context, cells, base) -> {});
         }
-        groups = new Step[padded.size() / FourSteps.COUNT];
+        groups = new Group[padded.size() / FourSteps.COUNT];
         Arrays.setAll(groups, i ->
-                (Step<C, E>) copyTemplate(padded.subList(i * FourSteps.COUNT, (i + 1) * FourSteps.COUNT)));
+                (Group<C, E>) copyTemplate(padded.subList(i * FourSteps.COUNT, (i + 1) * FourSteps.COUNT)));
     }
 
     /** Runs every step. */
     public void run(C context, Cells cells, int base) throws E {
-        for (Step<C, E> group : groups) {
+        for (Group<C, E> group : groups) {
             group.run(context, cells, base);
         }
+    }
+
+    private static <C, E extends Exception> Group<C, E> loop(Step<C, E>[] steps) {
+        return new Group<>() {
+            @Override
+            void run(C context, Cells cells, int base) throws E {
+                for (Step<C, E> step : steps) {
+                    step.run(context, cells, base);
+                }
+            }
+        };
     }
 
     /** The copy is a hidden class, and is unloaded with its one instance. */

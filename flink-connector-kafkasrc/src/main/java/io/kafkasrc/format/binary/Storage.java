@@ -52,8 +52,8 @@ record Storage(int slotSize, int extent, boolean nullable) {
         }
         int from = Workspace.start(cell);
         int length = Workspace.length(cell);
-        if (extent == ANY_SIZE && length <= LONGEST_IN_SLOT) {
-            return (IN_SLOT_MARK | length) << 56 | Words.get(workspace.bytes(), from, length);
+        if (extent == ANY_SIZE && length <= Words.PAIR) {
+            return writeShort(from, length, base, workspace);
         }
         int size = extent == ANY_SIZE ? length : extent;
         int padded = Words.roundUp(size);
@@ -64,14 +64,26 @@ record Storage(int slotSize, int extent, boolean nullable) {
         return Workspace.range(to - base, length);
     }
 
+    /** Prepares both the slot that holds the value and the one that points to it, so that choosing takes no branch. */
+    private static long writeShort(int from, int length, int base, Workspace workspace) {
+        long fitsSlot = (length - LONGEST_IN_SLOT - 1L) >> 63;
+        int to = workspace.allocate(Words.roundUp(length) & ~(int) fitsSlot);
+        byte[] bytes = workspace.bytes();
+        long first = Words.firstOfPair(bytes, from, length);
+        long second = Words.secondOfPair(bytes, from, length);
+        Words.put(bytes, to, first);
+        Words.put(bytes, to + Long.BYTES, second);
+        return (((IN_SLOT_MARK | length) << 56 | first) & fitsSlot) | (Workspace.range(to - base, length) & ~fitsSlot);
+    }
+
     /** The reverse of {@link #write}: the cell for the slot at {@code index} of the container at {@code base}. */
     long read(int index, int base, Workspace workspace) {
         long slot = Words.get(workspace.bytes(), index);
         if (extent == IN_SLOT) {
             return slot;
         }
-        return slot < 0
-                ? Workspace.range(index, (int) (slot >>> 56) & LONGEST_IN_SLOT)
-                : slot + Workspace.range(base, 0);
+        long inSlot = slot >> 63;
+        return (Workspace.range(index, (int) (slot >>> 56) & LONGEST_IN_SLOT) & inSlot)
+                | ((slot + Workspace.range(base, 0)) & ~inSlot);
     }
 }

@@ -5,8 +5,25 @@ public final class Utf8 {
 
     private Utf8() {}
 
-    /** Checks a range of an array that goes on for a word after it. */
+    /** Checks a range of an array that goes on for a pair of words after it. */
     public static void check(byte[] bytes, int start, int end) {
+        long all = 0;
+        int index = start;
+        int left = end - start;
+        while (left > Words.PAIR) {
+            all |= Words.get(bytes, index) | Words.get(bytes, index + Long.BYTES);
+            // Not a constant, or the compiler would prepare for a long loop, which costs more than most strings do.
+            int step = Math.min(left, Words.PAIR);
+            index += step;
+            left -= step;
+        }
+        all |= Words.firstOfPair(bytes, index, left) | Words.secondOfPair(bytes, index, left);
+        if ((all & Words.HIGH_BITS) != 0) {
+            checkCharacters(bytes, start, end);
+        }
+    }
+
+    private static void checkCharacters(byte[] bytes, int start, int end) {
         int index = start;
         while (index < end) {
             long flags = Words.get(bytes, index, end - index) & Words.HIGH_BITS;

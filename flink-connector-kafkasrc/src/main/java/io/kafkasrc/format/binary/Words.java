@@ -5,6 +5,7 @@ import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 
 /** Reads and writes a byte array several bytes at a time, the first byte lowest. */
 public final class Words {
@@ -19,6 +20,11 @@ public final class Words {
 
     private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
+
+    /** By the number of bytes to select. A look-up, since a length is too irregular for a branch. */
+    private static final long[] MASKS = IntStream.range(-Long.BYTES, PAIR + 1)
+            .mapToLong(count -> mask(Math.max(count, 0)))
+            .toArray();
 
     private Words() {}
 
@@ -35,6 +41,16 @@ public final class Words {
     /** The first {@code count} of the eight bytes at {@code index}, or all eight if {@code count} is larger. */
     public static long get(byte[] bytes, int index, int count) {
         return get(bytes, index) & mask(count);
+    }
+
+    /** The first word of the {@code count} bytes at {@code index}, which are at most a {@link #PAIR}. */
+    public static long firstOfPair(byte[] bytes, int index, int count) {
+        return get(bytes, index) & MASKS[count + Long.BYTES];
+    }
+
+    /** Their second word. */
+    public static long secondOfPair(byte[] bytes, int index, int count) {
+        return get(bytes, index + Long.BYTES) & MASKS[count];
     }
 
     /** Sets the eight bytes at {@code index}. */

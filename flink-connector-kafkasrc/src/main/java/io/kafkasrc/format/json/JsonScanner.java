@@ -21,8 +21,6 @@ final class JsonScanner {
     private static final int DEEPEST_NESTING = 200;
 
     private static final long END_MARK = '"' | '"' << 8;
-    private static final long QUOTES = '"' * Words.LOW_BITS;
-    private static final long BACKSLASHES = '\\' * Words.LOW_BITS;
     private static final int NULL = 'n' | 'u' << 8 | 'l' << 16 | 'l' << 24;
     private static final int TRUE = 't' | 'r' << 8 | 'u' << 16 | 'e' << 24;
     private static final long FALSE = 'f' | 'a' << 8 | 'l' << 16 | 's' << 24 | (long) 'e' << 32;
@@ -121,14 +119,17 @@ final class JsonScanner {
         return true;
     }
 
-    boolean readBoolean() {
-        long word = Words.get(bytes, position, 5);
-        boolean value = (int) word == TRUE;
-        if (!(value || word == FALSE)) {
+    /** One for true, zero for false. */
+    int readBoolean() {
+        long word = Words.get(bytes, position);
+        // The bit in which 't' differs from 'f' picks the word to expect, with no branch to guess.
+        int isTrue = (int) word >>> 4 & 1;
+        int length = 5 - isTrue;
+        if ((word & ((1L << (length * Byte.SIZE)) - 1)) != FALSE + ((TRUE - FALSE) & -isTrue)) {
             throw unexpected();
         }
-        position += value ? 4 : 5;
-        return value;
+        position += length;
+        return isTrue;
     }
 
     /** Reads a number into an object that the next call reuses. */
@@ -165,6 +166,19 @@ final class JsonScanner {
     /** Reads a member's name and the colon, and returns the range of the name. */
     long readName() {
         peek();
+        byte[] text = bytes;
+        int start = position + 1;
+        int length = Words.firstFlagged(
+                flagSpecials(Words.get(text, start)), flagSpecials(Words.get(text, start + Long.BYTES)));
+        if (text[start - 1] != '"' || text[start + length] != '"' || text[start + length + 1] != ':') {
+            return readAnyName();
+        }
+        position = start + length + 2;
+        return Workspace.range(start, length);
+    }
+
+    /** Reads a name that is long or not plain ASCII, or has white space before its colon. */
+    private long readAnyName() {
         long name = readString();
         if (Workspace.length(name) > LONGEST_NAME) {
             throw new Unsure("a very long name");
@@ -181,12 +195,13 @@ final class JsonScanner {
         }
         escaped = false;
         while (true) {
-            long flags = flagSpecials(Words.get(text, index));
-            if (flags == 0) {
-                index += Long.BYTES;
+            long first = flagSpecials(Words.get(text, index));
+            long second = flagSpecials(Words.get(text, index + Long.BYTES));
+            if ((first | second) == 0) {
+                index += Words.PAIR;
                 continue;
             }
-            index += Words.firstFlagged(flags);
+            index += Words.firstFlagged(first, second);
             if (text[index] == '"') {
                 position = index + 1;
                 return;
@@ -197,7 +212,7 @@ final class JsonScanner {
 
     /** Flags a quote, a backslash or a byte outside ASCII. Only the first flag is to be trusted. */
     private static long flagSpecials(long word) {
-        return (((word ^ QUOTES) - Words.LOW_BITS) | ((word ^ BACKSLASHES) - Words.LOW_BITS) | word) & Words.HIGH_BITS;
+        return Words.flagEither(word, (byte) '"', (byte) '\\');
     }
 
     private int skipSpecial(int index) {

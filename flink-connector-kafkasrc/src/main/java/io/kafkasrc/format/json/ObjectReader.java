@@ -4,27 +4,24 @@ import io.kafkasrc.format.binary.Cells;
 import io.kafkasrc.format.binary.Step;
 import io.kafkasrc.format.binary.Steps;
 import io.kafkasrc.format.binary.Unsure;
-import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * Reads the members of a JSON object that have known names into cells, and skips the others.
  *
  * <p>Members that come in the order of the fields are read by straight code. From the first that does not, a loop takes
- * over. Producers keep to one order, so it tries the field that came next last time before it looks a name up.
+ * over, which looks each name up.
  */
 final class ObjectReader {
     /** After an object that was mostly out of order, this many go straight to the loop. */
     private static final int PAUSE = 15;
 
     private final Cells cells;
-    private final Member[] members;
+    private final ValueReader[] readers;
     private final Steps<JsonScanner, RuntimeException> inOrder;
     private final FieldNames names;
     private final boolean needsEveryField;
-    /** For each field, and last for the start of the loop, the field that came next. */
-    private final int[] successors;
-
     private int objectsWithoutSteps;
 
     /** Field {@code i} goes to cell {@code i} of {@code cells}, which may have more. */
@@ -32,10 +29,10 @@ final class ObjectReader {
         this.cells = cells;
         this.names = new FieldNames(names);
         this.needsEveryField = needsEveryField;
-        members = new Member[names.size()];
-        Arrays.setAll(members, i -> new Member(Label.of(names.get(i)), readers.get(i), i));
-        inOrder = new Steps<>(members.length <= Steps.MOST_SPECIALIZED ? List.of(members) : List.of());
-        successors = new int[members.length + 1];
+        this.readers = readers.toArray(ValueReader[]::new);
+        inOrder = new Steps<>(IntStream.range(0, names.size() <= Steps.MOST_SPECIALIZED ? names.size() : 0)
+                .mapToObj(i -> new Member(Label.of(names.get(i)), readers.get(i), i))
+                .toList());
     }
 
     /** Reads an object, and returns the cells. Those of missing members are null. */
@@ -48,12 +45,12 @@ final class ObjectReader {
             readRest(in);
         } else {
             inOrder.run(in, cells, 0);
-            if (readRest(in) > members.length / 2) {
+            if (readRest(in) > readers.length / 2) {
                 objectsWithoutSteps = PAUSE;
             }
         }
         in.position++;
-        for (int i = 0; needsEveryField && i < members.length; i++) {
+        for (int i = 0; needsEveryField && i < readers.length; i++) {
             if (!cells.isSeen(i)) {
                 throw new Unsure("a missing field");
             }
@@ -64,25 +61,33 @@ final class ObjectReader {
     /** Reads up to the closing brace, and returns how many known members came before it. */
     private int readRest(JsonScanner in) {
         int known = 0;
-        int previous = members.length;
         while (in.bytes[in.position] != '}') {
-            int field = successors[previous];
-            if (members.length == 0 || !members[field].label.skip(in)) {
-                field = names.find(in.readName(), in.workspace);
-            }
+            int field = names.find(in.readName(), in.workspace);
             if (field == FieldNames.UNKNOWN) {
                 in.skipValue(0);
                 in.toNextMember();
             } else if (cells.isSeen(field)) {
                 throw new Unsure("a repeated name");
             } else {
-                members[field].readValue(in, cells);
-                successors[previous] = field;
-                previous = field;
+                readValue(in, field);
                 known++;
             }
         }
         return known;
+    }
+
+    /** The two commonest readers are called by their class, which spares a call that no processor can predict. */
+    private void readValue(JsonScanner in, int field) {
+        ValueReader reader = readers[field];
+        byte first = in.peek();
+        if (first == '"' && reader instanceof ValueReader.Text text) {
+            text.read(in, cells, field);
+        } else if (first != 'n' && reader instanceof ValueReader.WholeNumber number) {
+            number.read(in, cells, field);
+        } else {
+            reader.readNullable(in, cells, field);
+        }
+        in.toNextMember();
     }
 
     /** As a step, it reads its member if that comes next. */
@@ -90,17 +95,9 @@ final class ObjectReader {
         @Override
         public void run(JsonScanner in, Cells cells, int base) {
             if (label.skip(in)) {
-                readValue(in, cells);
+                reader.readNullable(in, cells, index);
+                in.toNextMember();
             }
-        }
-
-        void readValue(JsonScanner in, Cells cells) {
-            // Marks the cell as seen even if the reader only skips.
-            cells.setNull(index);
-            if (!in.skipNull()) {
-                reader.read(in, cells, index);
-            }
-            in.toNextMember();
         }
     }
 }

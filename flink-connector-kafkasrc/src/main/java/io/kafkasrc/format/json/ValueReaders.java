@@ -42,13 +42,13 @@ final class ValueReaders {
 
     ValueReader reader(LogicalType type) {
         return switch (type.getTypeRoot()) {
-            case BOOLEAN -> (in, cells, i) -> cells.set(i, in.readBoolean() ? 1 : 0);
+            case BOOLEAN -> (in, cells, i) -> cells.set(i, in.readBoolean());
             case TINYINT ->
                 (in, cells, i) -> cells.set(i, in.readNumberOrQuoted().toLong(Byte.MAX_VALUE));
             case SMALLINT ->
                 (in, cells, i) -> cells.set(i, in.readNumberOrQuoted().toLong(Short.MAX_VALUE));
-            case INTEGER, INTERVAL_YEAR_MONTH -> integer(Integer.MAX_VALUE);
-            case BIGINT, INTERVAL_DAY_TIME -> integer(Long.MAX_VALUE);
+            case INTEGER, INTERVAL_YEAR_MONTH -> new ValueReader.WholeNumber(Integer.MAX_VALUE);
+            case BIGINT, INTERVAL_DAY_TIME -> new ValueReader.WholeNumber(Long.MAX_VALUE);
             case FLOAT ->
                 (in, cells, i) ->
                         cells.set(i, Float.floatToRawIntBits(readSigned(in).toFloat()));
@@ -56,7 +56,7 @@ final class ValueReaders {
                 (in, cells, i) ->
                         cells.set(i, Double.doubleToRawLongBits(readSigned(in).toDouble()));
             case DECIMAL -> decimal(LogicalTypeChecks.getPrecision(type), LogicalTypeChecks.getScale(type));
-            case CHAR, VARCHAR -> (in, cells, i) -> cells.set(i, readText(in));
+            case CHAR, VARCHAR -> new ValueReader.Text((in, cells, i) -> cells.set(i, readAsText(in)));
             case BINARY, VARBINARY -> (in, cells, i) -> cells.set(i, Base64Text.decode(in.readString(), in.workspace));
             case DATE -> quoted((in, cells, i) -> cells.set(i, times.readDate(in.bytes, in.position)));
             case TIME_WITHOUT_TIME_ZONE -> time();
@@ -99,14 +99,6 @@ final class ValueReaders {
         };
     }
 
-    private static ValueReader integer(long max) {
-        return (in, cells, i) -> cells.set(
-                i,
-                in.bytes[in.position] == '"'
-                        ? in.readNumberOrQuoted().toLong(max)
-                        : in.readNumber().truncate(max));
-    }
-
     /** Reads a number for a type that has two zeros. */
     private NumberText readSigned(JsonScanner in) {
         NumberText number = in.readNumberOrQuoted();
@@ -120,12 +112,10 @@ final class ValueReaders {
         return (in, cells, i) -> in.readNumberOrQuoted().toDecimal(precision, scale, cells, i, in.workspace);
     }
 
-    private long readText(JsonScanner in) {
+    /** Reads a value that is no string. */
+    private long readAsText(JsonScanner in) {
         int start = in.position;
         byte first = in.bytes[start];
-        if (first == '"') {
-            return in.readString();
-        }
         if (first == '{' || first == '[' || options.throughTree()) {
             return text.read(in);
         }
