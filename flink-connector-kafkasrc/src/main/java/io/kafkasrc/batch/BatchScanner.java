@@ -19,14 +19,17 @@ import org.jspecify.annotations.Nullable;
  * headers only, and allocates per run, never per batch or record.
  */
 public final class BatchScanner {
-    /** Runs are the unit in which partitions take turns, so they are kept short. */
-    private static final int RUN_BYTES = 32 << 10;
+    /** Runs are the unit in which partitions take turns. Each costs about as much as twenty small records. */
+    private static final int MIN_RUN_BYTES = 32 << 10;
+
+    private static final int RUNS_PER_FETCH = 8;
 
     private static final int UNKNOWN = -1;
 
     private final TopicPartition partition;
     private final byte[] data;
     private final int limit;
+    private final int runBytes;
     private final long stop;
     private final AbortedTransactions aborted;
     private final CrcCheck crcCheck;
@@ -67,6 +70,7 @@ public final class BatchScanner {
         this.data = batches.array();
         this.at = batches.arrayOffset() + batches.position();
         this.limit = at + batches.remaining();
+        this.runBytes = Math.max(MIN_RUN_BYTES, batches.remaining() / RUNS_PER_FETCH);
         this.stop = stop;
         this.aborted = aborted;
         this.crcCheck = crcCheck;
@@ -240,7 +244,7 @@ public final class BatchScanner {
     private void include(int size, Run.Form batchForm) {
         boolean started = runEnd > runStart;
         if (started
-                && (form != batchForm || form == Run.Form.PACKED || runEnd != at || runEnd - runStart >= RUN_BYTES)) {
+                && (form != batchForm || form == Run.Form.PACKED || runEnd != at || runEnd - runStart >= runBytes)) {
             endRun();
             started = false;
         }

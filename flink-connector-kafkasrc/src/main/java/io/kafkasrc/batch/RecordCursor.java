@@ -18,6 +18,12 @@ import org.jspecify.annotations.Nullable;
 public final class RecordCursor implements RecordView {
     private static final TopicPartition NOWHERE = new TopicPartition("", 0);
 
+    /**
+     * A CRC of bytes that are not in the cache takes three times as long. Java cannot prefetch, so each record reads one
+     * byte this far ahead, in the batch that is checked next. That is worth a tenth on the {@code strings} workload.
+     */
+    private static final int WARM_AHEAD_BYTES = 16 << 10;
+
     private final Varints in = new Varints();
     private final CRC32C crc = new CRC32C();
     private final Range key = new Range();
@@ -25,6 +31,10 @@ public final class RecordCursor implements RecordView {
     private TopicPartition partition = NOWHERE;
     private int end;
     private boolean checkCrcs;
+
+    @SuppressWarnings("unused") // Keeps the compiler from dropping the reads ahead.
+    private int warmed;
+
     private long wanted;
     private long until;
 
@@ -132,6 +142,9 @@ public final class RecordCursor implements RecordView {
         }
         in.at = last;
         recordsLeft--;
+        if (checkCrcs) {
+            warmed += in.data[last + Math.min(WARM_AHEAD_BYTES, in.data.length - 1 - last)];
+        }
         long recordOffset = baseOffset + offsetDelta;
         if (recordOffset < wanted || recordOffset >= until) {
             return false;

@@ -8,7 +8,6 @@ import io.kafkasrc.batch.CrcCheck;
 import io.kafkasrc.batch.Run;
 import io.kafkasrc.state.SourceException;
 import io.kafkasrc.wire.FetchAnswer;
-import io.kafkasrc.wire.FetchQuery;
 import io.kafkasrc.wire.Outcome;
 import io.kafkasrc.wire.PartitionAnswer;
 import java.util.ArrayList;
@@ -67,10 +66,12 @@ final class AnswerReader {
         this.wallClock = clock.absoluteTimeMillis();
     }
 
-    /** Reads the answer to {@code query}, whose parts are those of {@code shares}. Call it once. */
+    /** Reads the answer to {@code request}. Call it once. */
     @SuppressWarnings("ReferenceEquality")
-    Result read(Link link, List<FetchPlanner.Share> shares, FetchQuery query, FetchAnswer answer, FetchStats stats) {
-        reserved = link.reserved;
+    Result read(Request request, FetchAnswer answer, FetchStats stats) {
+        Link link = request.link();
+        List<FetchPlanner.Share> shares = request.shares();
+        reserved = request.reserved();
         for (int i = 0; i < shares.size(); i++) {
             Track track = shares.get(i).track();
             PartitionAnswer news = answer.partitions().get(track.feed.partition());
@@ -78,7 +79,7 @@ final class AnswerReader {
             if (news != null
                     && !track.isOver()
                     && track.link == link
-                    && track.offsetToAsk() == query.parts().get(i).offset()) {
+                    && track.offsetToAsk() == request.query().parts().get(i).offset()) {
                 readPartition(track, news);
             }
             routesChanged |= track.isOver();
@@ -92,7 +93,7 @@ final class AnswerReader {
             }
         }
         wantsMetadata |= answer.partitions().isEmpty() && answer.throttleMillis() == 0;
-        stats.fetched(bytes, offsets, now - link.sentAt, answer.throttleMillis());
+        stats.fetched(bytes, offsets, now - request.sentAt(), answer.throttleMillis());
         stats.positioned(largestLag, smallestLead);
         deliveries.sort(Comparator.comparingLong(Timed::time));
         long footprint = buffer == null ? 0 : buffer.array.length;

@@ -18,6 +18,9 @@ final class Budget {
     /** Beside an answer, this fraction of its size is reserved for its slices. */
     private static final int SLICES_FRACTION = 16;
 
+    /** About what an answer spends on a partition beside its batches. */
+    private static final int PARTITION_OVERHEAD_BYTES = 96;
+
     private final BufferPool pool;
     private final Collection<Link> links;
 
@@ -43,6 +46,17 @@ final class Budget {
         return bytes;
     }
 
+    /** The bytes of batches to ask {@code link} for, so that the whole answer fits {@link #answerBytes}. */
+    int batchBytes(Link link) {
+        int bytes = answerBytes(link);
+        return bytes - Math.min(bytes / 2, bytes / 64 + PARTITION_OVERHEAD_BYTES * link.tracks.size());
+    }
+
+    /** Whether the reader has no more than one answer left to read. */
+    boolean isReaderHungry() {
+        return pool.used() - pool.receivingBytes(usualBytes()) <= usualReserve();
+    }
+
     /** What to reserve for the next answer of {@code link}. */
     long reserveFor(Link link) {
         return Math.min(pool.budget(), Math.max(usualReserve(), link.oversize));
@@ -62,7 +76,7 @@ final class Budget {
     }
 
     private long taken() {
-        long reserved = links.stream().mapToLong(link -> link.reserved).sum();
+        long reserved = links.stream().mapToLong(Link::reserved).sum();
         return pool.used() + Math.max(0, reserved - pool.receivingBytes(usualBytes()));
     }
 }

@@ -8,17 +8,20 @@ import io.kafkasrc.wire.Transport;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Consumer;
 import org.apache.flink.util.clock.Clock;
 import org.apache.kafka.common.config.AbstractConfig;
 
-/** Keeps one fetch in flight to each broker, as far as the budget allows, over one {@link Transport}. */
+/**
+ * Keeps a fetch in flight to each broker, as far as the budget allows, over one {@link Transport}.
+ *
+ * <p>A distant broker that keeps the reader waiting gets several, each for other partitions. That is not the rule, since
+ * only partitions in one answer are merged by record time.
+ */
 final class FetchDispatcher {
     /** How soon to look again at something that no network event will announce. */
     static final int TICK_MILLIS = 20;
-
-    /** About what an answer spends on a partition beside its batches. */
-    private static final int PARTITION_OVERHEAD_BYTES = 96;
 
     private final Transport transport;
     private final FetchOptions options;
@@ -44,7 +47,7 @@ final class FetchDispatcher {
         this.routes = shared.routes();
         this.budget = new Budget(shared.pool(), routes.links());
         this.lookup = new LeaderLookup(transport, config, options, shared.troubles());
-        routes.links().forEach(FetchDispatcher::settle);
+        routes.links().forEach(Link::settleAll);
     }
 
     /** Whether a fetch is waiting for the reader to release memory. */
@@ -67,8 +70,8 @@ final class FetchDispatcher {
                 routes.touch();
                 lookup.request();
             }
-            if (!link.inFlight && !starved && !link.tracks.isEmpty()) {
-                waiting |= !trySend(link, feedsExpected, now) && !starved;
+            if (link.inFlight() < link.depth() && !starved && !link.tracks.isEmpty()) {
+                waiting |= !trySend(link, feedsExpected, now) && !starved && link.inFlight() == 0;
             }
         }
         if (routes.isEmpty()) {
@@ -91,67 +94,81 @@ final class FetchDispatcher {
     }
 
     private boolean trySend(Link link, boolean feedsExpected, long now) {
-        if (now < link.notBefore) {
+        if (now < link.notBefore || !canSend(link, now)) {
             return false;
         }
-        if (!transport.ready(link.node, cause -> failed(link, cause))) {
-            link.dueAt = link.dueAt == null ? now : link.dueAt;
-            return false;
-        }
-        link.dueAt = null;
-        long needed = budget.reserveFor(link);
-        if (!budget.hasRoom(needed)) {
+        long reserve = budget.reserveFor(link);
+        if (!budget.hasRoom(reserve)) {
             starved = true;
             return false;
         }
         if (link.tracks.removeIf(Track::isOver)) {
             routes.touch();
         }
-        int bufferBytes = budget.answerBytes(link);
-        int overhead = Math.min(bufferBytes / 2, bufferBytes / 64 + PARTITION_OVERHEAD_BYTES * link.tracks.size());
-        int fetchBytes = Math.max(1, Math.min(options.maxBytes(), bufferBytes - overhead));
-        double horizon = FetchPlanner.horizon(flowing(now), fetchBytes, options.maxPartitionBytes());
-        FetchPlanner.Plan plan = FetchPlanner.plan(link.tracks, horizon, fetchBytes, options.maxPartitionBytes(), now);
-        if (plan.shares().isEmpty()) {
+        int fetchBytes = Math.max(1, Math.min(options.maxBytes(), budget.batchBytes(link)));
+        FetchPlanner.Plan plan =
+                FetchPlanner.plan(link.tracks, horizon(fetchBytes, now), fetchBytes, options.maxPartitionBytes(), now);
+        if (plan.shares().isEmpty() || (link.inFlight() > 0 && !plan.hasBacklog())) {
             link.notBefore = now + TICK_MILLIS;
             return false;
         }
-        int wait = plan.leavesOut() || feedsExpected
-                ? Math.min(TICK_MILLIS, options.maxWaitMillis())
-                : options.maxWaitMillis();
-        link.reserved = needed;
-        send(link, plan, plan.hasBacklog() ? 0 : wait, fetchBytes, now);
+        send(new Request(
+                link, plan.shares(), query(plan, fetchBytes, feedsExpected), !plan.hasBacklog(), reserve, now));
         return true;
     }
 
-    private List<Track> flowing(long now) {
-        return routes.links().stream()
-                .filter(link -> !link.isLate(now))
-                .flatMap(link -> link.tracks.stream())
-                .filter(track -> track.feed.isConfirmed() && !track.isOver())
-                .toList();
+    private boolean canSend(Link link, long now) {
+        if (link.inFlight() > 0) {
+            return transport.canQueue(link.node);
+        }
+        boolean ready = transport.ready(link.node, cause -> failed(link, cause));
+        link.connectingSince = ready ? null : Objects.requireNonNullElse(link.connectingSince, now);
+        return ready;
     }
 
-    private void send(Link link, FetchPlanner.Plan plan, int waitMillis, int fetchBytes, long now) {
+    private double horizon(int fetchBytes, long now) {
+        List<Track> lagging = new ArrayList<>();
+        long roundBytes = 0;
+        boolean hungry = budget.isReaderHungry();
+        for (Link link : routes.links()) {
+            if (link.isLate(now)) {
+                continue;
+            }
+            int before = lagging.size();
+            for (Track track : link.tracks) {
+                if (track.isLagging() && track.feed.isConfirmed() && !track.isOver()) {
+                    lagging.add(track);
+                }
+            }
+            roundBytes += (long) fetchBytes * Math.min(hungry ? link.depth() : 1, lagging.size() - before);
+        }
+        return FetchPlanner.horizon(lagging, Math.min(fetchBytes, options.maxPartitionBytes()), roundBytes);
+    }
+
+    private FetchQuery query(FetchPlanner.Plan plan, int fetchBytes, boolean feedsExpected) {
         List<FetchQuery.Part> parts = new ArrayList<>(plan.shares().size());
+        boolean needsLeader = false;
         for (FetchPlanner.Share share : plan.shares()) {
-            share.track().askedAt = now;
             parts.add(share.track().ask(share.bytes()));
+            needsLeader |= share.track().needsLeader;
         }
         // A backlog is asked for with no minimum rather than with no wait, which is answered as promptly: before 3.8,
         // the wait is also all the time that a broker gives a read from tiered storage.
-        FetchQuery query = new FetchQuery(
+        boolean brief = !plan.hasBacklog() && (plan.leavesOut() || feedsExpected);
+        return new FetchQuery(
                 parts,
-                plan.hasBacklog() ? options.maxWaitMillis() : waitMillis,
+                brief ? Math.min(TICK_MILLIS, options.maxWaitMillis()) : options.maxWaitMillis(),
                 plan.hasBacklog() ? 0 : options.minBytes(),
                 fetchBytes,
                 options.isolation(),
-                plan.shares().stream().anyMatch(share -> share.track().needsLeader) ? "" : options.rack());
-        link.inFlight = true;
-        link.sentAt = now;
-        link.dueAt = now + waitMillis;
-        transport.fetch(link.node, query, answer -> answered(link, plan, query, answer), cause -> {
-            settle(link);
+                needsLeader ? "" : options.rack());
+    }
+
+    private void send(Request request) {
+        Link link = request.link();
+        link.sent(request);
+        transport.fetch(link.node, request.query(), answer -> answered(request, answer), cause -> {
+            link.settle(request);
             if (cause instanceof NoRoomException noRoom) {
                 link.oversize = shared.pool().footprint(noRoom.bytes());
             } else {
@@ -160,22 +177,22 @@ final class FetchDispatcher {
         });
     }
 
-    private void answered(Link link, FetchPlanner.Plan plan, FetchQuery query, FetchAnswer answer) {
+    private void answered(Request request, FetchAnswer answer) {
+        Link link = request.link();
         shared.troubles().reached(link.node);
-        boolean readerIsBehind = !budget.hasRoom(link.reserved);
+        boolean readerIsBehind = !budget.hasRoom(request.reserved()) && !budget.isReaderHungry();
         AnswerReader.Result result = new AnswerReader(
                         options, shared.pool(), shared.troubles(), shared.clock(), readerIsBehind)
-                .read(link, plan.shares(), query, answer, shared.stats());
-        settle(link);
-        link.oversize = result.footprint() > budget.usualBytes() ? result.footprint() : 0;
+                .read(request, answer, shared.stats());
         long now = shared.clock().relativeTimeMillis();
+        link.answered(request, now, answer.throttleMillis() > 0);
+        link.oversize = result.footprint() > budget.usualBytes() ? result.footprint() : 0;
+        link.notBefore = Long.MIN_VALUE;
         if (!result.deliveries().isEmpty()) {
             shared.deliveries().accept(result.deliveries());
-
             // The horizon has moved, which may give other brokers something to send.
             routes.links().forEach(other -> other.notBefore = Long.MIN_VALUE);
-        } else if (answer.partitions().isEmpty()
-                || (!plan.hasBacklog() && now - link.sentAt < query.maxWaitMillis() / 2)) {
+        } else if (answer.partitions().isEmpty() || request.cameBackEarly(now)) {
             link.notBefore = now + Math.min(options.retryMillis(), TICK_MILLIS);
         }
         if (result.routesChanged()) {
@@ -191,11 +208,5 @@ final class FetchDispatcher {
         routes.touch();
         lookup.request();
         shared.troubles().failed(link.node, cause);
-    }
-
-    private static void settle(Link link) {
-        link.inFlight = false;
-        link.reserved = 0;
-        link.dueAt = null;
     }
 }

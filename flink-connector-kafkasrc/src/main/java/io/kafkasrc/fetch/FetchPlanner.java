@@ -39,41 +39,40 @@ final class FetchPlanner {
     record Plan(List<Share> shares, boolean hasBacklog, boolean leavesOut) {}
 
     /**
-     * The record time up to which lagging partitions are fetched next: as far as the first of them gets on one share,
-     * or on several where that would leave most of a fetch empty.
+     * The record time up to which lagging partitions are fetched next: as far as the first of them gets on one share
+     * beyond what is on its way, or on several where that would leave most of the fetches empty.
      *
-     * @param flowing the tracks of every broker that answers; one that does not must not hold the others back
+     * @param lagging those of every broker that answers; one that does not must not hold the others back
+     * @param mostEach the most that one partition may be asked for
+     * @param roundBytes what all the fetches that are in flight at one time can carry
      */
-    static double horizon(List<Track> flowing, int fetchBytes, int maxPartitionBytes) {
-        List<Pace> paces = flowing.stream()
-                .filter(track -> track.isLagging() && track.pace.isOrdered())
-                .map(track -> track.pace)
-                .toList();
-        int most = Math.min(fetchBytes, maxPartitionBytes);
-        for (long share = Math.min(SHARE_BYTES, most); ; share *= 2) {
+    static double horizon(List<Track> lagging, int mostEach, long roundBytes) {
+        for (long share = Math.min(SHARE_BYTES, mostEach); ; share *= 2) {
             double horizon = Double.POSITIVE_INFINITY;
-            for (Pace pace : paces) {
-                horizon = Math.min(horizon, pace.timeAfter(share));
+            for (Track track : lagging) {
+                if (track.pace.isOrdered()) {
+                    horizon = Math.min(horizon, track.pace.timeAfter(track.awaitedBytes() + share));
+                }
             }
             long total = 0;
-            for (Pace pace : paces) {
-                total += Math.min(most, pace.bytesUntil(horizon));
+            for (Track track : lagging) {
+                total += track.pace.isOrdered() ? Math.min(mostEach, track.pace.bytesUntil(horizon)) : 0;
             }
-            if (total >= fetchBytes * 3L / 4 || share >= most) {
+            if (total >= roundBytes * 3 / 4 || share >= mostEach) {
                 return horizon;
             }
         }
     }
 
-    /** Shares {@code fetchBytes} among the tracks of one broker. */
+    /** Shares {@code fetchBytes} among those tracks of one broker that no fetch in flight asks for. */
     static Plan plan(List<Track> tracks, double horizon, int fetchBytes, int maxPartitionBytes, long now) {
         List<Track> caughtUp = new ArrayList<>();
         List<Track> unordered = new ArrayList<>();
         List<Track> ordered = new ArrayList<>();
-        int backingOff = 0;
+        int unavailable = 0;
         for (Track track : tracks) {
-            if (now < track.retryAt) {
-                backingOff++;
+            if (now < track.retryAt || track.awaitedBytes() > 0) {
+                unavailable++;
             } else if (!track.isLagging()) {
                 caughtUp.add(track);
             } else {
@@ -101,14 +100,15 @@ final class FetchPlanner {
             if (bytes > 0) {
                 // Where time stands still, a partition must still leave room for its equals.
                 allotment.give(
-                        track, bytes == Integer.MAX_VALUE ? Math.max(SHARE_BYTES, fetchBytes / ordered.size()) : bytes);
+                        track,
+                        bytes == Pace.WITHOUT_BOUND ? Math.max(SHARE_BYTES, fetchBytes / ordered.size()) : bytes);
             }
         });
         int lagging = allotment.shares.size();
         if (allotment.used < fetchBytes / 2 || areDue(caughtUp, now)) {
             caughtUp.forEach(track -> allotment.shares.add(new Share(track, Math.min(SHARE_BYTES, most))));
         }
-        return new Plan(allotment.shares, lagging > 0, lagging < ordered.size() + unordered.size() + backingOff);
+        return new Plan(allotment.shares, lagging > 0, lagging < ordered.size() + unordered.size() + unavailable);
     }
 
     /** A broker looks at every partition of a request, so a backlog is not held up by many quiet ones each time. */

@@ -1,21 +1,24 @@
 package io.kafkasrc.fetch;
 
+import io.kafkasrc.wire.Transport;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.kafka.common.Node;
 import org.jspecify.annotations.Nullable;
 
-/** The fetching from one broker. Times are relative milliseconds. */
+/** The fetching from one broker, over one connection. Times are relative milliseconds. */
 final class Link {
     /** A broker that takes this much longer than it was allowed to is not waited for. */
     private static final long PATIENCE_MILLIS = 1000;
 
+    /** A broker that has ever answered sooner than this is near. */
+    private static final long DISTANT_MILLIS = 8;
+
+    /** The first answers are slow wherever the broker is, while classes are loaded. */
+    private static final int COLD_ANSWERS = 3;
+
     final List<Track> tracks = new ArrayList<>();
     Node node;
-    boolean inFlight;
-
-    /** The part of the budget that is set aside for the answer in flight. */
-    long reserved;
 
     /** What the last answer took up, if an oversized batch made that more than was asked for. */
     long oversize;
@@ -26,15 +29,71 @@ final class Link {
     long sentAt;
     long notBefore = Long.MIN_VALUE;
 
-    /** When the answer or the connection that is being waited for is due; null if nothing is. */
+    /** Since when a connection has been waited for; null if none is. */
     @Nullable
-    Long dueAt;
+    Long connectingSince;
+
+    /** Oldest first, which is the order in which a broker answers. */
+    private final List<Request> inFlight = new ArrayList<>();
+
+    private long answers;
+    private long quickestMillis = Long.MAX_VALUE;
+    private boolean strained;
 
     Link(Node node) {
         this.node = node;
     }
 
+    void sent(Request request) {
+        inFlight.add(request);
+        sentAt = request.sentAt();
+        request.shares().forEach(share -> share.track().askedIn(request, share.bytes()));
+    }
+
+    void answered(Request request, long now, boolean throttled) {
+        answers++;
+        quickestMillis = Math.min(quickestMillis, now - request.sentAt());
+        strained = throttled || now > request.dueAt() + PATIENCE_MILLIS / 2;
+        settle(request);
+    }
+
+    /** The request is no longer in flight. */
+    @SuppressWarnings("ReferenceEquality")
+    void settle(Request request) {
+        inFlight.removeIf(other -> other == request);
+        request.shares().forEach(share -> share.track().settle(request));
+    }
+
+    /** The connection is gone, and no answer will come. */
+    void settleAll() {
+        List.copyOf(inFlight).forEach(this::settle);
+        connectingSince = null;
+    }
+
+    int inFlight() {
+        return inFlight.size();
+    }
+
+    /** The part of the budget that is set aside for the answers in flight. */
+    long reserved() {
+        long bytes = 0;
+        for (Request request : inFlight) {
+            bytes += request.reserved();
+        }
+        return bytes;
+    }
+
+    /** How many fetches it pays to have in flight. Behind one that is held, throttled or slow, another could time out. */
+    int depth() {
+        boolean distant = answers > COLD_ANSWERS && quickestMillis >= DISTANT_MILLIS;
+        boolean held = !inFlight.isEmpty() && inFlight.get(0).mayBeHeld();
+        return distant && !held && !strained && oversize == 0 ? Transport.MAX_IN_FLIGHT : 1;
+    }
+
     boolean isLate(long now) {
-        return dueAt != null && now > dueAt + PATIENCE_MILLIS;
+        long overdue = now - PATIENCE_MILLIS;
+        return inFlight.isEmpty()
+                ? connectingSince != null && connectingSince < overdue
+                : inFlight.get(0).dueAt() < overdue;
     }
 }

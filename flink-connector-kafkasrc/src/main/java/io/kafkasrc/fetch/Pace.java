@@ -5,6 +5,9 @@ final class Pace {
     /** Enough for a first look at a partition whose batches are of Kafka's default size. */
     static final int PROBE_BYTES = 64 << 10;
 
+    /** What {@link #bytesUntil} gives where time stands still. */
+    static final long WITHOUT_BOUND = Integer.MAX_VALUE;
+
     private static final int MIN_TURN_BYTES = 4 << 10;
     private static final int MAX_TURN_BYTES = 1 << 30;
 
@@ -45,8 +48,8 @@ final class Pace {
             return 0;
         }
         return millisPerByte == 0
-                ? Integer.MAX_VALUE
-                : (long) Math.min(Integer.MAX_VALUE, Math.max(1, (horizon - (double) time) / millisPerByte));
+                ? WITHOUT_BOUND
+                : (long) Math.min((double) WITHOUT_BOUND, Math.max(1, (horizon - (double) time) / millisPerByte));
     }
 
     /** A fetch gave {@code bytes} of records between two timestamps. */

@@ -133,7 +133,7 @@ final class Routes {
             link.tracks.add(track);
             track.link = link;
         }
-        links.values().removeIf(link -> link.tracks.isEmpty() && !link.inFlight);
+        links.values().removeIf(link -> link.tracks.isEmpty() && link.inFlight() == 0);
         if (complete) {
             troubles.needOnly(links.values().stream().map(link -> link.node).toList());
         }

@@ -56,6 +56,8 @@ final class Track {
     /** Runs while only a leader that {@link #isAheadOfLeader is behind} is to be found. */
     final RefusalPatience withOldLeader = new RefusalPatience();
 
+    private @Nullable Request request;
+    private int requestedBytes;
     private boolean ended;
 
     Track(Feed feed, long now) {
@@ -74,6 +76,25 @@ final class Track {
     /** Whether the broker has, or may have, records that were not fetched yet. */
     boolean isLagging() {
         return readableEnd == UNKNOWN || offset < readableEnd;
+    }
+
+    void askedIn(Request sent, int bytes) {
+        request = sent;
+        requestedBytes = bytes;
+        askedAt = sent.sentAt();
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    void settle(Request over) {
+        if (request == over) {
+            request = null;
+        }
+    }
+
+    /** The most that a fetch in flight brings; zero if its present broker is not being asked for it. */
+    @SuppressWarnings("ReferenceEquality")
+    int awaitedBytes() {
+        return request != null && request.link() == link ? requestedBytes : 0;
     }
 
     boolean isOver() {

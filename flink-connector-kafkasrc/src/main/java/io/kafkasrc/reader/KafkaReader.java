@@ -163,7 +163,7 @@ public final class KafkaReader<T> implements SourceReader<T, Split> {
         if (!reported) {
             // Not in start(): HybridSource adds restored splits after that.
             reported = true;
-            context.sendSourceEventToCoordinator(new ReaderEvent.Report(ledger.snapshot(), true));
+            context.sendSourceEventToCoordinator(new ReaderEvent.Report(snapshot(), true));
         }
         if (tickDue.getAndSet(false)) {
             long now = services.clock().relativeTimeMillis();
@@ -257,7 +257,7 @@ public final class KafkaReader<T> implements SourceReader<T, Split> {
             committer.setCheckpointing(keep.checkpointing());
             outputsStale = true;
         } else if (event instanceof EnumeratorEvent.ReportRequest) {
-            context.sendSourceEventToCoordinator(new ReaderEvent.Report(ledger.snapshot(), false));
+            context.sendSourceEventToCoordinator(new ReaderEvent.Report(snapshot(), false));
         } else if (event instanceof EnumeratorEvent.Permit permit) {
             allowance.receive(permit);
         } else if (event instanceof EnumeratorEvent.TimeReached time) {
@@ -289,6 +289,11 @@ public final class KafkaReader<T> implements SourceReader<T, Split> {
     public List<Split> snapshotState(long checkpointId) {
         badRecords.flush();
         committer.snapshot(checkpointId);
+        return snapshot();
+    }
+
+    private List<Split> snapshot() {
+        slices.takeFingerprint();
         return ledger.snapshot();
     }
 

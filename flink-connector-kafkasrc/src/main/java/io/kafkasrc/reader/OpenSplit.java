@@ -152,9 +152,12 @@ final class OpenSplit implements SplitGauges {
         next = offset + 1;
     }
 
-    /** A burst of records ended with {@code last}, whose bytes are still valid. */
+    void identify(Fingerprint ofLastEmitted) {
+        lastEmitted = ofLastEmitted;
+    }
+
+    /** A burst of records ended with {@code last}. */
     void emitted(RecordView last) {
-        lastEmitted = Fingerprint.of(last);
         shownOffset = last.offset();
         timestamp = Math.max(timestamp, last.timestamp());
     }

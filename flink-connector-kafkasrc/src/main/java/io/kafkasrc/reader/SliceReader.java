@@ -7,6 +7,7 @@ import io.kafkasrc.batch.Unpacker;
 import io.kafkasrc.fetch.Feed;
 import io.kafkasrc.fetch.Slice;
 import io.kafkasrc.metrics.ReaderMetrics;
+import io.kafkasrc.state.Fingerprint;
 import org.apache.flink.util.clock.Clock;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +26,7 @@ final class SliceReader<T> {
     private @Nullable Slice slice;
     private @Nullable OpenSplit split;
     private int burst = 1;
+    private boolean fingerprintIsDue;
 
     SliceReader(Emitter<T> emitter, ReaderMetrics metrics, Clock clock) {
         this.emitter = emitter;
@@ -72,6 +74,7 @@ final class SliceReader<T> {
         }
         if (count > 0) {
             owner.emitted(cursor);
+            fingerprintIsDue = true;
             metrics.read(count, cursor.timestamp() < 0 ? -1 : reading.fetchedAt() - cursor.timestamp());
             long each = Math.max(1, (clock.relativeTimeNanos() - start) / count);
             burst = (int) Math.max(1, Math.min(Math.min(MAX_BURST, 2L * burst), BURST_NANOS / each));
@@ -85,8 +88,17 @@ final class SliceReader<T> {
         return count;
     }
 
+    /** Brings the current split's fingerprint up to date. That hashes a record, so it is not done for every burst. */
+    void takeFingerprint() {
+        if (fingerprintIsDue) {
+            fingerprintIsDue = false;
+            requireNonNull(split).identify(Fingerprint.of(cursor));
+        }
+    }
+
     void release() {
         if (slice != null) {
+            takeFingerprint();
             slice.release();
             unpacker.trim();
         }

@@ -78,7 +78,7 @@ final class ClientParts {
                 selector,
                 new ManualMetadataUpdater(),
                 config.getString(ConsumerConfig.CLIENT_ID_CONFIG),
-                1, // requests in flight per connection: a fetch session allows no more
+                Transport.MAX_IN_FLIGHT,
                 config.getLong(ConsumerConfig.RECONNECT_BACKOFF_MS_CONFIG),
                 config.getLong(ConsumerConfig.RECONNECT_BACKOFF_MAX_MS_CONFIG),
                 config.getInt(ConsumerConfig.SEND_BUFFER_CONFIG),

@@ -24,10 +24,13 @@ final class FetchSession {
             Errors.FETCH_SESSION_ID_NOT_FOUND, Errors.INVALID_FETCH_SESSION_EPOCH, Errors.FETCH_SESSION_TOPIC_ID_ERROR);
 
     private final FetchSessionHandler handler;
+    private final boolean lasting;
     private Map<TopicPartition, PartitionAnswer> unchanged = Map.of();
     private int id = FetchMetadata.INVALID_SESSION_ID;
 
-    FetchSession(FetchSessionHandler handler) {
+    /** One that is not {@code lasting} serves a single fetch, and takes no slot in the broker's cache. */
+    FetchSession(FetchSessionHandler handler, boolean lasting) {
+        this.lasting = lasting;
         this.handler = handler;
     }
 
@@ -49,7 +52,7 @@ final class FetchSession {
         return FetchRequest.Builder.forConsumer(version, query.maxWaitMillis(), query.minBytes(), changes.toSend())
                 .isolationLevel(query.isolation())
                 .setMaxBytes(query.maxBytes())
-                .metadata(changes.metadata())
+                .metadata(lasting ? changes.metadata() : FetchMetadata.LEGACY)
                 .removed(changes.toForget())
                 .replaced(changes.toReplace())
                 .rackId(query.rack());

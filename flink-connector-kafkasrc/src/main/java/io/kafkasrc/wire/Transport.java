@@ -32,6 +32,9 @@ import org.apache.kafka.common.utils.Time;
  * kafka-clients'. One thread uses it; only {@link #wakeup} may come from another.
  */
 public final class Transport implements AutoCloseable {
+    /** The most fetches that may be in flight to one node. */
+    public static final int MAX_IN_FLIGHT = 3;
+
     private final ClientParts parts;
     private final ReceivePool pool;
     private final Selector selector;
@@ -58,7 +61,7 @@ public final class Transport implements AutoCloseable {
     }
 
     /**
-     * Whether a request can be sent now; if not, a connection is begun when its back-off allows. There is one connection
+     * Whether the node is connected and owes no answer; if it is not connected, a connection is begun when its back-off allows. There is one connection
      * per node id. Each attempt that fails is passed to {@code onFailure} once, by a later call.
      */
     public boolean ready(Node node, Consumer<Exception> onFailure) {
@@ -77,7 +80,12 @@ public final class Transport implements AutoCloseable {
         if (ready && connecting.remove(node.id())) {
             PiecewiseReads.install(selector.channel(node.idString()));
         }
-        return ready;
+        return ready && !client.hasInFlightRequests(node.idString());
+    }
+
+    /** Whether a fetch can be sent behind those in flight. */
+    public boolean canQueue(Node node) {
+        return node.equals(addresses.get(node.id())) && client.isReady(node, Time.SYSTEM.milliseconds());
     }
 
     /** Drops the connection; a request in flight fails at the next poll. */
@@ -96,9 +104,12 @@ public final class Transport implements AutoCloseable {
                 onFailure);
     }
 
-    /** Fetches from a ready node. The answer's buffer is released when {@code onAnswer} returns. */
+    /** Fetches from a node that is ready or can queue. The answer's buffer is released when {@code onAnswer} returns. */
     public void fetch(Node node, FetchQuery query, Consumer<FetchAnswer> onAnswer, Consumer<Exception> onFailure) {
-        FetchSession session = sessions.computeIfAbsent(node.id(), id -> new FetchSession(parts.sessionHandler(id)));
+        // A session's next request depends on its last answer, so a fetch that is queued goes without one.
+        FetchSession session = client.hasInFlightRequests(node.idString())
+                ? new FetchSession(parts.sessionHandler(node.id()), false)
+                : sessions.computeIfAbsent(node.id(), id -> new FetchSession(parts.sessionHandler(id), true));
         send(
                 node,
                 session.request(query),
@@ -131,7 +142,7 @@ public final class Transport implements AutoCloseable {
     }
 
     private Exception whyDisconnected(Node node) {
-        NoRoomException noRoom = dropped.remove(node.idString());
+        NoRoomException noRoom = dropped.get(node.idString());
         if (noRoom != null) {
             return noRoom;
         }
@@ -170,6 +181,7 @@ public final class Transport implements AutoCloseable {
         }
         // Their failures are ready now, and the caller may have nothing else to wake it.
         poll(0);
+        dropped.clear();
     }
 
     /** Explains a failure to link, which means that kafka-clients is of a version that the source does not know. */

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.kafkasrc.batch.TestBatches;
 import io.kafkasrc.wire.FetchAnswer;
-import io.kafkasrc.wire.FetchQuery;
 import io.kafkasrc.wire.Outcome;
 import io.kafkasrc.wire.PartitionAnswer;
 import java.nio.ByteBuffer;
@@ -33,16 +32,14 @@ class AnswerReaderTest {
 
     private List<Delivery> answer(ByteBuffer batches, Long divergedAt) {
         Link link = new Link(new Node(1, "broker", 9092));
-        link.reserved = BYTES;
+
         track.link = link;
         PartitionAnswer news =
                 new PartitionAnswer(outcome, 0, LOG_END, LOG_END, batches, List.of(), divergedAt, preferredReplica);
         try (FetchStats stats = new FetchStats()) {
             return new AnswerReader(OPTIONS, new BufferPool(BYTES, () -> {}), new Troubles(stats, clock), clock, true)
                     .read(
-                            link,
-                            List.of(new FetchPlanner.Share(track, BYTES)),
-                            new FetchQuery(List.of(track.ask(BYTES)), 0, 1, BYTES, OPTIONS.isolation(), ""),
+                            TestRequests.of(link, List.of(new FetchPlanner.Share(track, BYTES)), BYTES, 0),
                             new FetchAnswer(Map.of(TestBatches.PARTITION, news), 0),
                             stats)
                     .deliveries();

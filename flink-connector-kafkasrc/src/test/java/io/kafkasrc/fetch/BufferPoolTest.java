@@ -94,19 +94,21 @@ class BufferPoolTest {
         int answers = 0;
         for (int step = 0; step < 50 * brokers; step++) {
             Link link = links.get(random.nextInt(brokers));
-            if (link.reserved == 0) {
-                link.reserved = budget.hasRoom(budget.reserveFor(link)) ? budget.reserveFor(link) : 0;
+            if (link.inFlight() == 0) {
+                if (budget.hasRoom(budget.reserveFor(link))) {
+                    link.sent(TestRequests.of(link, List.of(), budget.reserveFor(link), 0));
+                }
             } else if (!arriving.containsKey(link)) {
                 int size = 1 + random.nextInt(random.nextInt(4) == 0 ? largest : budget.answerBytes(link));
                 if (arriving.compute(link, (same, none) -> shared.allocate(size)) == null) {
                     assertThat(size).isGreaterThan(budget.usualBytes());
-                    link.reserved = 0;
+                    link.settleAll();
                 }
             } else {
                 byte[] array = arriving.remove(link);
                 unread.add(shared.share(array));
                 shared.release(array);
-                link.reserved = 0;
+                link.settleAll();
                 answers++;
             }
             if (!unread.isEmpty() && random.nextInt(6) == 0) {

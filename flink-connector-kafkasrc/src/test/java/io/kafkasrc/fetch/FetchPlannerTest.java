@@ -11,6 +11,7 @@ import java.util.function.LongUnaryOperator;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
+import org.apache.kafka.common.Node;
 import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.Test;
 
@@ -40,14 +41,25 @@ class FetchPlannerTest {
     }
 
     private FetchPlanner.Plan plan(int maxPartitionBytes) {
-        double horizon = FetchPlanner.horizon(tracks, FETCH_BYTES, maxPartitionBytes);
+        return plan(maxPartitionBytes, 1);
+    }
+
+    private FetchPlanner.Plan plan(int maxPartitionBytes, int depth) {
+        double horizon = FetchPlanner.horizon(
+                tracks.stream().filter(Track::isLagging).toList(),
+                Math.min(FETCH_BYTES, maxPartitionBytes),
+                (long) depth * FETCH_BYTES);
         return FetchPlanner.plan(tracks, horizon, FETCH_BYTES, maxPartitionBytes, now);
     }
 
-    /** Answers as a broker does: whole batches within both limits, but always the first. Returns the bytes. */
     private long fetch() {
+        return answer(plan(NO_LIMIT).shares());
+    }
+
+    /** Answers as a broker does: whole batches within both limits, but always the first. Returns the bytes. */
+    private long answer(List<FetchPlanner.Share> shares) {
         long sent = 0;
-        for (FetchPlanner.Share share : plan(NO_LIMIT).shares()) {
+        for (FetchPlanner.Share share : shares) {
             Track track = share.track();
             Log log = logs.get(track);
             long fitting = Math.max(0, Math.min(share.bytes(), FETCH_BYTES - sent)) / log.batchBytes;
@@ -99,6 +111,36 @@ class FetchPlannerTest {
                     .isLessThan(HOUR / 20);
         }
         assertThat(fetches).isLessThan((int) (2 * total / FETCH_BYTES) + 5);
+    }
+
+    @Property(tries = 40, seed = "3")
+    void pipelinedFetchesAskForDistinctPartitionsAndCarryMoreThanOneCould(
+            @ForAll @IntRange(min = 3, max = 60) int count) {
+        forget();
+        Link link = new Link(new Node(1, "broker", 9092));
+        for (int i = 0; i < count; i++) {
+            hourOf(100_000).link = link;
+        }
+        fetch();
+        long bytes = 0;
+        int roundTrips = 20;
+        for (int trip = 0; trip < roundTrips; trip++) {
+            List<Request> inFlight = new ArrayList<>();
+            for (int i = 0; i < 3; i++) {
+                inFlight.add(TestRequests.of(link, plan(NO_LIMIT, 3).shares(), FETCH_BYTES, now));
+                link.sent(inFlight.get(i));
+            }
+            assertThat(inFlight.stream()
+                            .flatMap(request -> request.shares().stream().map(FetchPlanner.Share::track)))
+                    .doesNotHaveDuplicates();
+            for (Request request : inFlight) {
+                bytes += answer(request.shares());
+                link.settle(request);
+            }
+            var offsets = tracks.stream().mapToLong(track -> track.offset).summaryStatistics();
+            assertThat((offsets.getMax() - offsets.getMin()) * BATCH_BYTES).isLessThanOrEqualTo(2L * FETCH_BYTES);
+        }
+        assertThat(bytes / roundTrips).isGreaterThan(2L * FETCH_BYTES);
     }
 
     @Property(tries = 40, seed = "2")

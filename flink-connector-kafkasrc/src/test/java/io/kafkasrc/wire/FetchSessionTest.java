@@ -19,7 +19,7 @@ class FetchSessionTest {
     private static final TopicPartition PARTITION = new TopicPartition("clicks", 0);
 
     private static FetchAnswer answerTo(Errors error) {
-        FetchSession session = new FetchSession(new FetchSessionHandler(new LogContext(), 1));
+        FetchSession session = new FetchSession(new FetchSessionHandler(new LogContext(), 1), true);
         FetchQuery query = new FetchQuery(
                 List.of(new FetchQuery.Part(PARTITION, null, 0, 1, null, null)),
                 0,

@@ -1,0 +1,70 @@
+package io.kafkasrc.fetch;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.kafkasrc.batch.TestBatches;
+import io.kafkasrc.wire.Transport;
+import java.util.List;
+import org.apache.kafka.common.Node;
+import org.junit.jupiter.api.Test;
+
+class LinkTest {
+    private static final int BYTES = 1 << 20;
+
+    private final Link link = new Link(new Node(1, "broker", 9092));
+
+    private void answerAfter(boolean throttled, long... millis) {
+        for (long each : millis) {
+            Request request = TestRequests.of(link, List.of(), BYTES, 0);
+            link.sent(request);
+            link.answered(request, each, throttled);
+        }
+    }
+
+    @Test
+    void brokerThatAlwaysTakesLongGetsSeveralFetches() {
+        answerAfter(false, 40, 25, 22);
+        assertThat(link.depth()).isOne();
+        answerAfter(false, 30);
+        assertThat(link.depth()).isEqualTo(Transport.MAX_IN_FLIGHT);
+    }
+
+    @Test
+    void brokerThatOnceAnsweredAtOnceGetsOneFetch() {
+        answerAfter(false, 40, 2, 25, 22, 30);
+        assertThat(link.depth()).isOne();
+    }
+
+    @Test
+    void slowOrThrottlingBrokerGetsOneFetchUntilItRecovers() {
+        answerAfter(false, 40, 25, 22, 900);
+        assertThat(link.depth()).isOne();
+        answerAfter(true, 30);
+        assertThat(link.depth()).isOne();
+        answerAfter(false, 30);
+        assertThat(link.depth()).isEqualTo(Transport.MAX_IN_FLIGHT);
+    }
+
+    @Test
+    void nothingIsQueuedBehindAFetchThatTheBrokerMayHold() {
+        answerAfter(false, 40, 25, 22, 30);
+        link.sent(new Request(
+                link, List.of(), TestRequests.of(link, List.of(), BYTES, 0).query(), true, BYTES, 0));
+        assertThat(link.depth()).isOne();
+    }
+
+    @Test
+    void partitionThatMovedIsNotAwaitedFromItsOldBroker() {
+        Track track = new Track(new Feed(TestBatches.PARTITION, null, 0, null, Long.MAX_VALUE), 0);
+        track.link = link;
+        Request old = TestRequests.of(link, List.of(new FetchPlanner.Share(track, BYTES)), BYTES, 0);
+        link.sent(old);
+        assertThat(track.awaitedBytes()).isEqualTo(BYTES);
+
+        track.link = new Link(new Node(2, "broker", 9093));
+        assertThat(track.awaitedBytes()).isZero();
+        track.link.sent(TestRequests.of(track.link, List.of(new FetchPlanner.Share(track, 7)), BYTES, 0));
+        link.settle(old);
+        assertThat(track.awaitedBytes()).isEqualTo(7);
+    }
+}
