@@ -107,6 +107,7 @@ class BufferMemoryTest {
                         Jdk.program("java"),
                         "-Xmx64m",
                         "-XX:+UseSerialGC",
+                        "-XX:MarkSweepDeadRatio=0",
                         "-XX:TieredStopAtLevel=1",
                         "-cp",
                         System.getProperty("java.class.path"),

@@ -3,6 +3,7 @@ package io.kafkasrc.e2e.eventtime;
 import io.kafkasrc.KafkaSource;
 import io.kafkasrc.api.OffsetsInitializer;
 import java.lang.management.ManagementFactory;
+import java.lang.management.MemoryType;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.common.functions.OpenContext;
 import org.apache.flink.api.common.functions.RichFilterFunction;
@@ -67,9 +68,13 @@ final class SmallHeapJob {
             System.out.println("Read " + records + " records; the heap grew by " + growth + " bytes.");
         }
 
+        /** As the collection left it. A moment later it would include each thread's fresh space to allocate in. */
         private static long heapInUse() {
             System.gc();
-            return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
+            return ManagementFactory.getMemoryPoolMXBeans().stream()
+                    .filter(pool -> pool.getType() == MemoryType.HEAP)
+                    .mapToLong(pool -> pool.getCollectionUsage().getUsed())
+                    .sum();
         }
     }
 }
