@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -52,6 +53,13 @@ public final class Main implements Callable<Integer> {
     @Option(names = "--rounds", paramLabel = "N", description = "Run this many rounds.")
     @Nullable
     Integer rounds;
+
+    @Option(
+            names = "--rounds-of",
+            split = ",",
+            paramLabel = "WORKLOAD=N",
+            description = "Another number of rounds for some workloads or groups.")
+    Map<String, Integer> roundsOf = new LinkedHashMap<>();
 
     @Option(names = "--only", paramLabel = "SIDE", description = "Run one side: ours, apache or apache_tuned.")
     @Nullable
@@ -141,8 +149,10 @@ public final class Main implements Callable<Integer> {
 
     /** Refuses now what would otherwise fail after a long run. */
     private List<Workload> checkedWorkloads() {
-        if ((rounds != null && rounds < 1) || !(minutes > 0)) {
-            throw new ParameterException(spec.commandLine(), "--rounds and --minutes must be above 0.");
+        if ((rounds != null && rounds < 1)
+                || roundsOf.values().stream().anyMatch(count -> count < 1)
+                || !(minutes > 0)) {
+            throw new ParameterException(spec.commandLine(), "--rounds, --rounds-of and --minutes must be above 0.");
         }
         for (Path file : Arrays.asList(chart, tables)) {
             if (file != null && !Files.isDirectory(file.toAbsolutePath().resolveSibling("."))) {
@@ -150,6 +160,7 @@ public final class Main implements Callable<Integer> {
             }
         }
         try {
+            Workloads.select(List.copyOf(roundsOf.keySet()));
             return Workloads.select(names);
         } catch (IllegalArgumentException e) {
             throw new ParameterException(spec.commandLine(), e.getMessage(), e);
@@ -163,10 +174,13 @@ public final class Main implements Callable<Integer> {
         TrialOrder.Settings settings = new TrialOrder.Settings(
                 effort, profileEvent == null ? defaultEvent : profileEvent, Duration.ofMillis((long)
                         (minutes * 60_000)));
+        Map<String, Integer> roundsByName = new HashMap<>();
+        roundsOf.forEach(
+                (name, count) -> Workloads.select(List.of(name)).forEach(each -> roundsByName.put(each.name(), count)));
         return new Runner(
                 new TrialLauncher(
                         settings, jvmOptions, properties, spec.commandLine().getErr()),
-                rounds == null ? effort.rounds() : rounds,
+                workload -> roundsByName.getOrDefault(workload.name(), rounds == null ? effort.rounds() : rounds),
                 only,
                 keep);
     }

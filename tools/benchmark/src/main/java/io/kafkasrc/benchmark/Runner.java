@@ -20,12 +20,13 @@ import java.util.List;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
+import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Takes workloads through their trials, and tells how far it has come. One that fails does not stop the others. */
 final class Runner {
     private final TrialLauncher launcher;
-    private final int rounds;
+    private final ToIntFunction<Workload> rounds;
     private final @Nullable Contender only;
     private final @Nullable Path keep;
     private final PrintWriter progress;
@@ -39,7 +40,7 @@ final class Runner {
         void update(List<Comparison> results) throws IOException;
     }
 
-    Runner(TrialLauncher launcher, int rounds, @Nullable Contender only, @Nullable Path keep) {
+    Runner(TrialLauncher launcher, ToIntFunction<Workload> rounds, @Nullable Contender only, @Nullable Path keep) {
         this.launcher = launcher;
         this.rounds = rounds;
         this.only = only;
@@ -53,7 +54,7 @@ final class Runner {
      */
     List<Comparison> run(List<Workload> workloads, Listener listener) throws IOException {
         var byData = workloads.stream()
-                .sorted(Comparator.comparing(Workload::route))
+                .sorted(Comparator.comparing(Workload::route).thenComparing(Runner::crowdsItsCluster))
                 .collect(groupingBy(
                         workload -> List.of(workload.dataset().topics(), workload.route()),
                         LinkedHashMap::new,
@@ -79,13 +80,22 @@ final class Runner {
         return results;
     }
 
+    /** Such a workload comes last on its cluster, since deleting its topics would take long. */
+    private static boolean crowdsItsCluster(Workload workload) {
+        return workload.dataset().partitions() * workload.dataset().topicCount() > 1_000;
+    }
+
     private Optional<Stage> load(Workload workload) {
-        say("Writing the data of " + workload.name());
         return attempt(() -> {
             if (stage == null || !stage.canServe(workload.route())) {
                 closeStage();
+                say("Starting Kafka");
                 stage = new Stage(workload.route(), keep);
+                if (launcher.settings().effort() != Effort.SMOKE) {
+                    stage.warmUp();
+                }
             }
+            say("Writing the data of " + workload.name());
             stage.load(launcher.settings().effort().sized(workload.dataset()));
             return stage;
         });
@@ -113,13 +123,13 @@ final class Runner {
             say("  %-14s %s".formatted(contender.label(), describe(outcome)));
             return outcome;
         };
+        int times = workload.name().equals(Workloads.SOAK) ? 1 : rounds.applyAsInt(workload);
         if (only != null || workload.rivals().isEmpty()) {
-            int times = workload.name().equals(Workloads.SOAK) ? 1 : rounds;
             return Comparison.alone(workload, only == null ? Contender.OURS : only, times, trials);
         }
         Comparison result = launcher.settings().effort() == Effort.SMOKE
                 ? Comparison.checked(workload, trials)
-                : Comparison.alternate(workload, rounds, trials);
+                : Comparison.alternate(workload, times, trials);
         say("  equal checksums");
         return result;
     }

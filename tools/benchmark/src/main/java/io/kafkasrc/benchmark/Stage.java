@@ -2,8 +2,10 @@ package io.kafkasrc.benchmark;
 
 import io.kafkasrc.benchmark.data.Dataset;
 import io.kafkasrc.benchmark.data.LogWriter;
+import io.kafkasrc.benchmark.trial.BrokerWarmUp;
 import io.kafkasrc.benchmark.workload.Route;
 import io.kafkasrc.broker.EmbeddedKafka;
+import io.kafkasrc.broker.Listener;
 import io.kafkasrc.broker.Node;
 import io.kafkasrc.broker.Patience;
 import io.kafkasrc.broker.SchemaRegistryStandIn;
@@ -33,16 +35,12 @@ final class Stage implements AutoCloseable {
 
     private static final long LINKED_BYTES = 1 << 20;
 
-    /** Deleting more partitions than this takes longer than starting another cluster. */
-    private static final int MOST_PARTITIONS_DELETED = 100;
-
     private final Route route;
     private final @Nullable Path keep;
     private final EmbeddedKafka kafka;
     private final SchemaRegistryStandIn registry;
     private final Path scratch;
     private final Set<String> topics = new HashSet<>();
-    private int partitions;
 
     /** With {@code keep}, log files stay in that directory, and a later run takes them from there. */
     Stage(Route route, @Nullable Path keep) throws IOException {
@@ -63,16 +61,26 @@ final class Stage implements AutoCloseable {
         registry = SchemaRegistryStandIn.start();
         // Inside the cluster's directory, which is removed however this JVM ends.
         scratch = kafka.broker(0).dataDirectory().resolveSibling("scratch");
-        if (route.roundTripMillis() > 0) {
-            kafka.brokers().forEach(broker -> broker.proxy().delay(Duration.ofMillis(route.roundTripMillis())));
+        delayBy(route.roundTripMillis());
+    }
+
+    /** Gets the brokers' code compiled. Call it before the first trial, which takes the CPU from their compilers. */
+    void warmUp() throws IOException {
+        load(BrokerWarmUp.DATA);
+        delayBy(0);
+        BrokerWarmUp.run(clientProperties());
+        delayBy(route.roundTripMillis());
+    }
+
+    private void delayBy(int millis) {
+        if (route.listener() == Listener.PROXIED) {
+            kafka.brokers().forEach(broker -> broker.proxy().delay(Duration.ofMillis(millis)));
         }
     }
 
     /** Whether the next dataset, which is reached by this route, can be loaded here. */
     boolean canServe(Route next) {
-        return route == next
-                && partitions <= MOST_PARTITIONS_DELETED
-                && kafka.brokers().stream().allMatch(Node::isRunning);
+        return route == next && kafka.brokers().stream().allMatch(Node::isRunning);
     }
 
     /** Replaces the dataset before. */
@@ -83,7 +91,6 @@ final class Stage implements AutoCloseable {
         }
         try (Admin admin = Admin.create(Map.of("bootstrap.servers", kafka.bootstrapServers()))) {
             unload(admin);
-            partitions = dataset.partitions() * dataset.topicCount();
             create(dataset, new Topics(admin));
             if (!dataset.topics().containsAll(dataset.sample().topics())) {
                 create(dataset.sample(), new Topics(admin));

@@ -47,6 +47,16 @@ record TrialLauncher(
             "--add-opens=java.base/java.lang=ALL-UNNAMED",
             "--add-opens=java.base/java.util=ALL-UNNAMED");
 
+    /**
+     * Options that keep the optimising compiler for code that is ten times hotter than it asks by default. Otherwise it
+     * spends the first half minute on start-up code, and takes that time from a benchmark on the same cores.
+     */
+    private static final List<String> OPTIMISE_HOT_CODE_ONLY = List.of(
+            "-XX:Tier4InvocationThreshold=50000",
+            "-XX:Tier4MinInvocationThreshold=6000",
+            "-XX:Tier4CompileThreshold=150000",
+            "-XX:Tier4BackEdgeThreshold=400000");
+
     Outcome run(Stage stage, Workload workload, Contender contender, boolean checksum)
             throws IOException, InterruptedException, ClassNotFoundException {
         Path scratch = stage.newScratchDirectory();
@@ -72,7 +82,7 @@ record TrialLauncher(
         command.addAll(JVM);
         // A smoke run should be cheap. A timed one should not meet fresh pages of memory while it measures.
         command.add(settings.effort() == Effort.SMOKE ? "-XX:TieredStopAtLevel=1" : "-XX:+AlwaysPreTouch");
-        command.addAll(Jdk.OPTIMISE_HOT_CODE_ONLY);
+        command.addAll(OPTIMISE_HOT_CODE_ONLY);
         command.addAll(jvmOptions);
         command.addAll(List.of("-cp", classPath(workload), TrialMain.class.getName()));
         command.addAll(List.of(orderFile.toString(), outcomeFile.toString()));

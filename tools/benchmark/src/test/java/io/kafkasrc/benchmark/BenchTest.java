@@ -44,6 +44,12 @@ class BenchTest {
         assertThat(err.toString()).startsWith("No workload or group is named strongs.");
     }
 
+    @Test
+    void roundsOfAnUnknownWorkloadAreRefusedBeforeAnythingRuns() {
+        assertThat(bench("--rounds-of", "datastream=3,strongs=2")).isEqualTo(2);
+        assertThat(err.toString()).startsWith("No workload or group is named strongs.");
+    }
+
     private int bench(String... arguments) {
         return Main.commandLine()
                 .setOut(new PrintWriter(out))

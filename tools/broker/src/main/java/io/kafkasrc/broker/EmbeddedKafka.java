@@ -143,7 +143,7 @@ public final class EmbeddedKafka implements AutoCloseable {
             return this;
         }
 
-        /** Turns the optimising compiler on, which pays off only under long and heavy load. */
+        /** Gives each node the optimising compiler and 1 GB, which pays off only under long and heavy load. */
         public Builder optimised() {
             optimised = true;
             return this;

@@ -8,16 +8,6 @@ import java.util.List;
 
 /** The programs of the JDK that runs this JVM. */
 public final class Jdk {
-    /**
-     * Options that keep the optimising compiler for code that is ten times hotter than it asks by default. Otherwise it
-     * spends the first half minute on start-up code, and takes that time from a benchmark on the same cores.
-     */
-    public static final List<String> OPTIMISE_HOT_CODE_ONLY = List.of(
-            "-XX:Tier4InvocationThreshold=50000",
-            "-XX:Tier4MinInvocationThreshold=6000",
-            "-XX:Tier4CompileThreshold=150000",
-            "-XX:Tier4BackEdgeThreshold=400000");
-
     private Jdk() {}
 
     /** The path of a program such as {@code java} or {@code keytool}. */

@@ -13,6 +13,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The command line of a node's JVM. */
 final class NodeCommand {
+    /** With so large a young generation, a pause of the collector seldom falls into a measurement. */
+    private static final List<String> OPTIMISED =
+            List.of("-Xms1g", "-Xmn800m", "-XX:+AlwaysPreTouch", "-XX:-UseDynamicNumberOfCompilerThreads");
+
     private NodeCommand() {}
 
     /** The command up to its last argument, the node's directory. */
@@ -20,7 +24,6 @@ final class NodeCommand {
             throws IOException {
         List<String> command = new ArrayList<>(List.of(
                 Jdk.program("java"),
-                "-Xms128m",
                 "-Xmx2g",
                 "-XX:+UseSerialGC",
                 "-XX:-UsePerfData",
@@ -28,7 +31,7 @@ final class NodeCommand {
                 "-XX:-BytecodeVerificationRemote",
                 "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn",
                 "-Dorg.slf4j.simpleLogger.showDateTime=true"));
-        command.addAll(optimised ? Jdk.OPTIMISE_HOT_CODE_ONLY : List.of("-XX:TieredStopAtLevel=1"));
+        command.addAll(optimised ? OPTIMISED : List.of("-Xms128m", "-XX:TieredStopAtLevel=1"));
         command.addAll(
                 List.of("-cp", classPath(version), NodeMain.class.getName(), clusterId, clusterDirectory.toString()));
         return List.copyOf(command);

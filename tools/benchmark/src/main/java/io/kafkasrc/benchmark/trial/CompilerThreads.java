@@ -21,7 +21,16 @@ final class CompilerThreads {
     private CompilerThreads() {}
 
     static long cpuNanos() {
-        return THREADS.stream()
+        return cpuNanos(THREADS);
+    }
+
+    /** The same for the JVMs that this one has started. */
+    static long cpuNanosOfChildren() {
+        return cpuNanos(ofChildren(ProcessHandle.current()));
+    }
+
+    private static long cpuNanos(List<File> threads) {
+        return threads.stream()
                 .mapToLong(thread -> Long.parseLong(read(thread, "schedstat").split(" ", 2)[0]))
                 .sum();
     }
@@ -35,8 +44,7 @@ final class CompilerThreads {
         List<String> command = new ArrayList<>(List.of("renice", "-n", "19", "-p"));
         // The benchmark's children are this trial and the brokers.
         ProcessHandle.current().parent().stream()
-                .flatMap(ProcessHandle::children)
-                .flatMap(process -> find(process).stream())
+                .flatMap(benchmark -> ofChildren(benchmark).stream())
                 .forEach(thread -> command.add(thread.getName()));
         try {
             Process renice = new ProcessBuilder(command)
@@ -48,6 +56,10 @@ final class CompilerThreads {
         } catch (IOException e) {
             System.out.println("The compiler keeps its priority, which may lower the figures: " + e.getMessage());
         }
+    }
+
+    private static List<File> ofChildren(ProcessHandle parent) {
+        return parent.children().flatMap(process -> find(process).stream()).toList();
     }
 
     private static List<File> find(ProcessHandle process) {

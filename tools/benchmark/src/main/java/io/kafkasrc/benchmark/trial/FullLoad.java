@@ -21,12 +21,13 @@ public final class FullLoad {
     private static final Duration LONGEST_LEAD_IN = Duration.ofMillis(700);
 
     private static final Duration POLL = Duration.ofMillis(5);
-    private static final Duration BETWEEN_CHECKPOINTS = Duration.ofMillis(40);
+    private static final Duration BETWEEN_CHECKPOINTS = Duration.ofMillis(30);
     private static final Duration PATIENCE = Duration.ofMinutes(3);
     private static final int BYTES_PER_REPORT = 32 * 1024;
 
     private final Trial trial;
     private final Consumer<RunningJob> step;
+    private final Duration wanted;
     private final WarmUp warmUp;
     private final double valuesPerPass;
     private long nanos;
@@ -35,17 +36,20 @@ public final class FullLoad {
     private CpuTime cpu = CpuTime.NONE;
     private long allocatedBytes;
 
-    private FullLoad(Trial trial, Consumer<RunningJob> step) {
+    private FullLoad(Trial trial, Duration wanted, Consumer<RunningJob> step) {
+        this.wanted = wanted;
         this.trial = trial;
         this.step = step;
         warmUp = new WarmUp(trial.effort());
         Dataset dataset = trial.dataset();
-        valuesPerPass = dataset.committedRecords() * dataset.payload().outputsPerRecord();
+        valuesPerPass = dataset.committedRecords()
+                * dataset.topicCount()
+                * dataset.payload().outputsPerRecord();
     }
 
     /** Records a second, and the process's CPU and allocation per record. */
     public static Map<Figure, Double> throughput(Trial trial) {
-        FullLoad load = new FullLoad(trial, job -> job.idle(POLL));
+        FullLoad load = new FullLoad(trial, trial.effort().measure(), job -> job.idle(POLL));
         load.runPasses(trial.plan(trial.job(), trial.read(Read.Extent.ENDLESS)));
         double valuesPerRecord = trial.dataset().payload().outputsPerRecord();
         double records = load.values / valuesPerRecord;
@@ -62,10 +66,10 @@ public final class FullLoad {
                 100 * load.cpu.compilerShare());
     }
 
-    /** How long checkpoints take meanwhile. */
+    /** How long checkpoints take meanwhile. They vary widely, so it takes about a hundred. */
     public static Map<Figure, Double> checkpoints(Trial trial) {
         List<Double> durations = new ArrayList<>();
-        FullLoad load = new FullLoad(trial, job -> {
+        FullLoad load = new FullLoad(trial, trial.effort().measure().multipliedBy(3), job -> {
             durations.add(job.checkpoint());
             job.idle(BETWEEN_CHECKPOINTS);
         });
@@ -78,7 +82,7 @@ public final class FullLoad {
                 Math.max(1, BYTES_PER_REPORT / trial.dataset().payload().bytes());
         trial.profiler().discard();
         Stopwatch total = new Stopwatch();
-        while (values == 0 || nanos < trial.effort().measure().toNanos()) {
+        while (values == 0 || nanos < wanted.toNanos()) {
             if (total.hasReached(PATIENCE)) {
                 throw new IllegalStateException("The topic is read too quickly to measure anything.");
             }
@@ -107,14 +111,14 @@ public final class FullLoad {
     private void measure(RunningJob job) {
         CompilerThreads.giveWay();
         trial.profiler().resume();
-        Duration wanted = trial.effort().measure().minusNanos(nanos);
+        Duration left = wanted.minusNanos(nanos);
         ThreadMeter allocation = ThreadMeter.allocatedBytes();
         CpuTime cpuBefore = CpuTime.soFar();
         values -= Probe.count();
         Stopwatch measured = new Stopwatch();
         do {
             step.accept(job);
-        } while (hasLoad() && !measured.hasReached(wanted));
+        } while (hasLoad() && !measured.hasReached(left));
         nanos += measured.nanos();
         values += Probe.count();
         cpu = cpu.plus(CpuTime.soFar().minus(cpuBefore));

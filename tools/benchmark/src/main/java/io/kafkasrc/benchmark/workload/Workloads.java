@@ -34,6 +34,7 @@ public final class Workloads {
     private static final double LINEAR = 15;
 
     private static final Dataset FEW = Dataset.of(TEXT, 1_200);
+    private static final Dataset LARGE = STRINGS.times(4);
     private static final Dataset TEN_THOUSAND_PARTITIONS =
             Dataset.of(TEXT, 1_000).oneRecordPerBatch().partitions(1_000).times(10);
 
@@ -94,7 +95,7 @@ public final class Workloads {
                 Workload.of(
                                 "allocation",
                                 "fetching and walking, with nothing emitted",
-                                STRINGS,
+                                LARGE,
                                 StreamJob.of(Readers.silent()))
                         .expecting(atMost(Figure.ALLOCATION, 1), noWorse(Figure.THROUGHPUT)),
                 Workload.of(
@@ -110,7 +111,7 @@ public final class Workloads {
                 scale(),
                 Workload.of("small-input", "a bounded job over 1,200 records", FEW.partitions(4), STRING_JOB)
                         .measuring(Timings::bounded, noWorse(Figure.DURATION)),
-                Workload.of("large-input", "a bounded job over 64 M records, 7 GB", STRINGS.times(4), STRING_JOB)
+                Workload.of("large-input", "a bounded job over 64 M records, 7 GB", LARGE, STRING_JOB)
                         .measuring(Timings::bounded, noWorse(Figure.DURATION)),
                 Workload.of("start-up", "the first job of a cold JVM", FEW.partitions(4), STRING_JOB)
                         .measuring(Timings::startUp, noWorse(Figure.FIRST_RECORD)));
