@@ -28,7 +28,7 @@ class ArchitectureTest {
 
     /** Each package, and the others that it may use. The root wires everything together. */
     private static final String ARROWS = """
-            api        config offsets serde state
+            api        config format offsets serde state
             offsets    api
             serde      api
             config     api offsets

@@ -9,10 +9,10 @@ import org.apache.flink.util.Collector;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads each record's value as JSON into a POJO or a Java record, straight from the fetch buffer.
+ * Reads each record's value as JSON into a POJO or a Java record.
  *
  * <p>As in SQL, unknown fields are skipped, missing ones are null (zero for a primitive), and a tombstone or an empty
- * value gives nothing. So does the document {@code null}. Jackson does the binding, so its annotations apply, and
+ * value gives nothing. So does the document {@code null}. The result is Jackson's, so its annotations apply, and
  * {@code java.time} types are read from ISO-8601 text.
  *
  * @param <T> the type of the values

@@ -4,7 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.annotation.JsonAlias;
 import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
+import io.kafkasrc.format.ClassPaths;
 import io.kafkasrc.state.SourceException;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
@@ -13,6 +17,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.Callable;
 import org.apache.flink.api.common.functions.util.ListCollector;
 import org.apache.flink.api.java.typeutils.PojoTypeInfo;
 import org.apache.flink.util.InstantiationUtil;
@@ -26,6 +31,15 @@ class JsonDecoderTest {
         public String name;
         public int count;
     }
+
+    public record Aliased(@JsonAlias("old") int n) {}
+
+    public record Holder(Aliased inner) {}
+
+    public record NeverNull(
+            @JsonSetter(nulls = Nulls.AS_EMPTY) String text) {}
+
+    public record Required(@JsonProperty(required = true) int n) {}
 
     /** Stands for another copy of Jackson, whose annotations all carry one of this name. */
     @Retention(RetentionPolicy.RUNTIME)
@@ -53,6 +67,30 @@ class JsonDecoderTest {
                 .containsExactly("a2");
         assertThat(JsonDecoder.of(Counter.class).getProducedType()).isInstanceOf(PojoTypeInfo.class);
         assertThat(JsonDecoder.of(Click.class).getProducedType()).isInstanceOf(PojoTypeInfo.class);
+    }
+
+    @Test
+    void annotationsThatChangeHowValuesAreReadApply() throws Exception {
+        assertThat(decode(Aliased.class, "{\"old\":1}")).containsExactly(new Aliased(1));
+        assertThat(decode(Holder.class, "{\"inner\":{\"old\":1}}")).containsExactly(new Holder(new Aliased(1)));
+        assertThat(decode(NeverNull.class, "{\"text\":null}")).containsExactly(new NeverNull(""));
+        assertThatThrownBy(() -> decode(Required.class, "{}")).isInstanceOf(BadRecordException.class);
+    }
+
+    @Test
+    void itNeedsNoneOfFlinksTableJars() throws Exception {
+        assertThat(ClassPaths.runWithout(".*flink-table.*", "org.apache.flink.table.data.RowData", Alone.class))
+                .isEqualTo("[Click[user=7, url=é, time=2024-01-02T03:04:05Z, tags=[a]]]");
+    }
+
+    public static final class Alone implements Callable<String> {
+        @Override
+        public String call() throws Exception {
+            return decode(
+                            Click.class,
+                            "{\"tags\":[\"a\"],\"user_id\":7,\"url\":\"\\u00e9\",\"time\":\"2024-01-02T03:04:05Z\"}")
+                    .toString();
+        }
     }
 
     @Test

@@ -136,7 +136,7 @@ record RandomCase(Table table, Supplier<byte[]> valid, Supplier<byte[]> mutated)
         return options;
     }
 
-    private static RandomCase ofJson(Dice dice, Table table, Function<RandomJson, String> document) {
+    static RandomCase ofJson(Dice dice, Table table, Function<RandomJson, String> document) {
         boolean fineTimestamps = dice.oneIn(6);
         return ofText(
                 dice,

@@ -6,14 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.kafkasrc.api.BadRecordException;
-import java.io.File;
-import java.net.URL;
-import java.net.URLClassLoader;
-import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Supplier;
+import java.util.concurrent.Callable;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.functions.util.ListCollector;
@@ -199,25 +194,13 @@ class RowDecoderTest {
 
     @Test
     void rawIsFastWhereTheOtherFormatsAreAbsent() throws Exception {
-        List<URL> jars = new ArrayList<>();
-        for (String entry : System.getProperty("java.class.path").split(File.pathSeparator)) {
-            if (!Path.of(entry).getFileName().toString().matches(".*(flink-json|flink-csv|avro).*")) {
-                jars.add(Path.of(entry).toUri().toURL());
-            }
-        }
-        try (URLClassLoader bare = new URLClassLoader(jars.toArray(URL[]::new), ClassLoader.getPlatformClassLoader())) {
-            assertThatThrownBy(() -> bare.loadClass("org.apache.avro.Schema"))
-                    .isInstanceOf(ClassNotFoundException.class);
-            Supplier<?> run = (Supplier<?>)
-                    bare.loadClass(RawAlone.class.getName()).getConstructor().newInstance();
-
-            assertThat(run.get()).isEqualTo("[+I('text')], 0 handed over");
-        }
+        assertThat(ClassPaths.runWithout(".*(flink-json|flink-csv|avro).*", "org.apache.avro.Schema", RawAlone.class))
+                .isEqualTo("[+I('text')], 0 handed over");
     }
 
-    public static final class RawAlone implements Supplier<String> {
+    public static final class RawAlone implements Callable<String> {
         @Override
-        public String get() {
+        public String call() {
             Decoding raw = Decoding.fast(Table.of("raw", "a STRING"));
             return raw.rows("text") + ", " + raw.handedOver() + " handed over";
         }

@@ -28,11 +28,16 @@ class RowJoinerTest {
     void randomBinaryPartsGiveTheBytesThatFlinkWouldWrite() {
         for (int seed = 0; seed < 300; seed++) {
             Dice dice = new Dice(seed);
-            Table table = Table.of("json", new RandomTypes(dice, RandomTypes.Dialect.JSON).table(), Map.of());
+            // In every other case, metadata follows a value that holds all else, as in most tables.
+            boolean appended = seed % 2 == 0;
+            RowType type = new RandomTypes(dice, RandomTypes.Dialect.JSON).table();
+            Table table = Table.of("json", appended ? nullable(type) : type, Map.of());
             List<LogicalType> types = table.type().getChildren();
             String record = new RandomJson(dice, table, false, false).row(table.type());
-            int[] keyFields = dice.projection(types.size());
-            int[] valueFields = dice.projection(types.size());
+            int[] valueFields = appended
+                    ? IntStream.range(0, dice.below(types.size() + 1)).toArray()
+                    : dice.projection(types.size());
+            int[] keyFields = dice.projection(appended ? valueFields.length : types.size());
             int[] rest = IntStream.range(0, types.size())
                     .filter(i -> IntStream.concat(Arrays.stream(keyFields), Arrays.stream(valueFields))
                             .noneMatch(used -> used == i))
@@ -78,6 +83,13 @@ class RowJoinerTest {
     void aGenericPartGivesAGenericRow() {
         assertThat(joiner.join(RowKind.INSERT, key, GenericRowData.of(null, TOPIC[0]), TOPIC))
                 .isEqualTo(GenericRowData.of(null, TOPIC[0], TOPIC[0]));
+    }
+
+    private static RowType nullable(RowType type) {
+        return new RowType(type.getFields().stream()
+                .map(field ->
+                        new RowType.RowField(field.getName(), field.getType().copy(true)))
+                .toList());
     }
 
     private static RowData parse(String columns, String json) {

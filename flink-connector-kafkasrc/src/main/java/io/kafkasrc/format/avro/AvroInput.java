@@ -83,7 +83,15 @@ final class AvroInput {
 
     /** The range of a string or of bytes. */
     long readBytes() throws BadRecordException {
-        return readFixed(readLong());
+        int first = bytes[position];
+        int second = bytes[position + 1];
+        int continues = first >> 7;
+        if (((second & continues & 0x80) | (first & 1)) != 0) {
+            return readFixed(readLong());
+        }
+        // A length under 8 KB, in one byte or two.
+        advance(1 - continues);
+        return readFixed(((first & 0x7F) | ((second << 7) & continues)) >> 1);
     }
 
     long readFixed(long length) throws BadRecordException {

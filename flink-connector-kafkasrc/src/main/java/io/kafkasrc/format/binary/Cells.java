@@ -23,7 +23,7 @@ public final class Cells {
 
     /** Creates {@code count} cells. */
     public Cells(int count) {
-        values = new long[Words.roundUp(count)];
+        values = new long[Words.roundUp(Math.max(count, 1))];
         states = new byte[values.length];
     }
 
@@ -34,9 +34,7 @@ public final class Cells {
 
     /** Makes every cell null, and not yet seen. */
     public void clear() {
-        for (int word = 0; word < states.length; word += Long.BYTES) {
-            Words.put(states, word, UNSEEN);
-        }
+        Words.zero(states, 0, states.length);
     }
 
     /** Makes sure that there is a cell at {@code index}, at most one past the last. */
@@ -57,11 +55,12 @@ public final class Cells {
         return states[index] != SET;
     }
 
-    /** A bit for each of the cells {@code indexes[from]} to {@code indexes[to - 1]}, set if it has a value. */
-    long valueBits(int[] indexes, int from, int to) {
+    /** A bit for each of {@code count} cells, set if it has a value. {@code first} is a multiple of eight. */
+    long valueBits(int first, int count) {
         long bits = 0;
-        for (int i = to - 1; i >= from; i--) {
-            bits = bits * 2 + (states[indexes[i]] >> 1);
+        for (int i = 0; i < count; i += Long.BYTES) {
+            // The product gathers one bit from each byte in its top byte.
+            bits |= ((Words.get(states, first + i) >>> 1 & Words.LOW_BITS) * 0x0102040810204080L) >>> 56 << i;
         }
         return bits;
     }

@@ -29,14 +29,15 @@ public final class RowLayout {
                         headerSize + i * Long.BYTES,
                         1 + i / 8,
                         (byte) (1 << (i % 8))));
-        writers = new Steps<>(
-                fields.length > Steps.MOST_SPECIALIZED ? List.of(new WideFields(types, projection)) : List.of(fields));
+        boolean wide = fields.length > Steps.MOST_SPECIALIZED
+                && Arrays.equals(projection, IntStream.range(0, types.size()).toArray());
+        writers = new Steps<>(wide ? List.of(new WideFields(types)) : List.of(fields));
     }
 
     /** Adds the row to the workspace, and returns its range. */
     public long write(Cells cells, Workspace workspace) {
         int base = workspace.allocate(headerSize + fields.length * Long.BYTES);
-        workspace.zero(base, headerSize);
+        Words.zero(workspace.bytes(), base, headerSize);
         writers.run(workspace, cells, base);
         return workspace.since(base);
     }
@@ -51,6 +52,11 @@ public final class RowLayout {
         return new Steps<>(Arrays.stream(fields)
                 .<Step<Workspace, RuntimeException>>map(field -> field::read)
                 .toList());
+    }
+
+    /** The steps that write the fields from {@code first} on, into a row that has the others. */
+    Steps<Workspace, RuntimeException> writersFrom(int first) {
+        return new Steps<>(List.of(fields).subList(first, fields.length));
     }
 
     /** One field: the cell that it comes from, and where its slot and its null bit are in the row. */

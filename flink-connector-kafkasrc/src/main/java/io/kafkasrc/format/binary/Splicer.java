@@ -1,5 +1,6 @@
 package io.kafkasrc.format.binary;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -24,6 +25,9 @@ public final class Splicer {
     private final RowLayout outputLayout;
     private final int[] required;
 
+    /** Set if a value holds every field but the metadata at the end, so that a key adds nothing to it. */
+    private final @Nullable Appender appender;
+
     /**
      * Each array gives the position among {@code types} of each field of that part.
      *
@@ -40,6 +44,12 @@ public final class Splicer {
         required = IntStream.range(0, types.size())
                 .filter(i -> !types.get(i).isNullable())
                 .toArray();
+        int leading = types.size() - metadataPositions.length;
+        appender = required.length == 0
+                        && Arrays.equals(
+                                valuePositions, IntStream.range(0, leading).toArray())
+                ? new Appender(types, leading)
+                : null;
     }
 
     /** The row, or null if a NOT NULL column has no value, as when a key is deleted. The value wins over the key. */
@@ -47,9 +57,12 @@ public final class Splicer {
             @Nullable BinaryRowData key, @Nullable BinaryRowData value, @Nullable Object[] metadata) {
         workspace.clear();
         cells.clear();
+        metadataFields.run(metadata, cells, 0);
+        if (appender != null && value != null) {
+            return appender.append(value, cells, workspace);
+        }
         read(key, keyFields);
         read(value, valueFields);
-        metadataFields.run(metadata, cells, 0);
         for (int position : required) {
             if (cells.isNull(position)) {
                 return null;

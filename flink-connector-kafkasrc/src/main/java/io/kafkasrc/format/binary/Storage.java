@@ -38,6 +38,10 @@ record Storage(int slotSize, int extent, boolean nullable) {
         return new Storage(BinaryArrayData.calculateFixLengthPartSize(type), extent, type.isNullable());
     }
 
+    boolean isAlwaysInSlot() {
+        return extent == IN_SLOT;
+    }
+
     /** A null where the type has none makes a stock row fail downstream, where a binary row would give zero. */
     void checkNullable() {
         if (!nullable) {

@@ -15,7 +15,7 @@ public final class Words {
     /** The highest bit of every byte of a word. */
     public static final long HIGH_BITS = 0x8080808080808080L;
 
-    /** The bytes in two words. Most names and much text fit them, so a search by pairs seldom guesses a branch wrong. */
+    /** The bytes in two words. Most names and much text fit them, and can be handled with no branch on their length. */
     public static final int PAIR = 2 * Long.BYTES;
 
     private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
@@ -58,6 +58,14 @@ public final class Words {
         LONGS.set(bytes, index, word);
     }
 
+    /** Zeroes one word or more. They are mostly too few for {@code Arrays.fill}, or even a loop, to pay. */
+    static void zero(byte[] bytes, int start, int size) {
+        put(bytes, start, 0);
+        for (int word = Long.BYTES; word < size; word += Long.BYTES) {
+            put(bytes, start + word, 0);
+        }
+    }
+
     static void putInt(byte[] bytes, int index, int value) {
         INTS.set(bytes, index, value);
     }
@@ -70,12 +78,6 @@ public final class Words {
     /** The place in its word of the first byte of {@code flags} that is not zero. */
     public static int firstFlagged(long flags) {
         return Long.numberOfTrailingZeros(flags) >>> 3;
-    }
-
-    /** The same in a pair of words, without a branch; {@link #PAIR} if all are zero. */
-    public static int firstFlagged(long first, long second) {
-        int bits = Long.numberOfTrailingZeros(first);
-        return (bits + (Long.numberOfTrailingZeros(second) & -(bits >>> 6))) >>> 3;
     }
 
     /** Flags two ASCII characters, and the bytes outside ASCII. Only the first flag is to be trusted. */

@@ -86,17 +86,8 @@ public final class Workspace {
     /** Adds {@code size} zeros, a whole number of words. */
     int allocateZeros(int size) {
         int start = allocate(size);
-        zero(start, size);
+        Words.zero(bytes, start, size);
         return start;
-    }
-
-    /** Zeroes one word or more. They are mostly too few for {@code Arrays.fill} to pay. */
-    void zero(int start, int size) {
-        int word = start;
-        do {
-            Words.put(bytes, word, 0);
-            word += Long.BYTES;
-        } while (word < start + size);
     }
 
     /** The range of all that was added from {@code start} on. */

@@ -100,17 +100,15 @@ final class CsvScanner {
     /** Finds the next {@code wanted}, escape, byte outside ASCII, or control character up to a carriage return. */
     private int findSpecial(int from, byte wanted) {
         byte[] text = bytes;
-        for (int index = from; ; index += Words.PAIR) {
-            long first = flagSpecials(Words.get(text, index), wanted);
-            long second = flagSpecials(Words.get(text, index + Long.BYTES), wanted);
-            if ((first | second) != 0) {
-                return index + Words.firstFlagged(first, second);
+        int index = from;
+        while (true) {
+            long word = Words.get(text, index);
+            long flags = Words.flagEither(word, wanted, escape) | ((word - PAST_LINE_ENDS) & Words.HIGH_BITS);
+            if (flags != 0) {
+                return index + Words.firstFlagged(flags);
             }
+            index += Long.BYTES;
         }
-    }
-
-    private long flagSpecials(long word, byte wanted) {
-        return Words.flagEither(word, wanted, escape) | ((word - PAST_LINE_ENDS) & Words.HIGH_BITS);
     }
 
     private int skipSpecial(int index) {

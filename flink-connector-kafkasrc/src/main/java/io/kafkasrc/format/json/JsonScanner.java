@@ -166,19 +166,6 @@ final class JsonScanner {
     /** Reads a member's name and the colon, and returns the range of the name. */
     long readName() {
         peek();
-        byte[] text = bytes;
-        int start = position + 1;
-        int length = Words.firstFlagged(
-                flagSpecials(Words.get(text, start)), flagSpecials(Words.get(text, start + Long.BYTES)));
-        if (text[start - 1] != '"' || text[start + length] != '"' || text[start + length + 1] != ':') {
-            return readAnyName();
-        }
-        position = start + length + 2;
-        return Workspace.range(start, length);
-    }
-
-    /** Reads a name that is long or not plain ASCII, or has white space before its colon. */
-    private long readAnyName() {
         long name = readString();
         if (Workspace.length(name) > LONGEST_NAME) {
             throw new Unsure("a very long name");
@@ -195,24 +182,18 @@ final class JsonScanner {
         }
         escaped = false;
         while (true) {
-            long first = flagSpecials(Words.get(text, index));
-            long second = flagSpecials(Words.get(text, index + Long.BYTES));
-            if ((first | second) == 0) {
-                index += Words.PAIR;
+            long flags = Words.flagEither(Words.get(text, index), (byte) '"', (byte) '\\');
+            if (flags == 0) {
+                index += Long.BYTES;
                 continue;
             }
-            index += Words.firstFlagged(first, second);
+            index += Words.firstFlagged(flags);
             if (text[index] == '"') {
                 position = index + 1;
                 return;
             }
             index = skipSpecial(index);
         }
-    }
-
-    /** Flags a quote, a backslash or a byte outside ASCII. Only the first flag is to be trusted. */
-    private static long flagSpecials(long word) {
-        return Words.flagEither(word, (byte) '"', (byte) '\\');
     }
 
     private int skipSpecial(int index) {

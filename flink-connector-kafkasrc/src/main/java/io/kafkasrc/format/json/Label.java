@@ -12,8 +12,6 @@ import java.util.Arrays;
  */
 @SuppressWarnings("ArrayRecordComponent") // A record, so that the JIT compiler takes its fields for constants.
 record Label(long firstWord, long firstMask, long secondWord, long secondMask, byte[] rest, int length) {
-    private static final int IN_WORDS = 2 * Long.BYTES;
-
     /** Matches nothing. */
     static final Label NONE = new Label(1, 0, 0, 0, new byte[0], 0);
 
@@ -22,13 +20,13 @@ record Label(long firstWord, long firstMask, long secondWord, long secondMask, b
             return NONE;
         }
         byte[] text = ('"' + name + "\":").getBytes(UTF_8);
-        byte[] padded = Arrays.copyOf(text, Math.max(text.length, IN_WORDS));
+        byte[] padded = Arrays.copyOf(text, Math.max(text.length, Words.PAIR));
         return new Label(
                 Words.get(padded, 0),
                 Words.mask(text.length),
                 Words.get(padded, Long.BYTES),
                 Words.mask(Math.max(text.length - Long.BYTES, 0)),
-                Arrays.copyOfRange(padded, IN_WORDS, padded.length),
+                Arrays.copyOfRange(padded, Words.PAIR, padded.length),
                 text.length);
     }
 
@@ -38,7 +36,7 @@ record Label(long firstWord, long firstMask, long secondWord, long secondMask, b
         int start = in.position;
         if ((Words.get(bytes, start) & firstMask) != firstWord
                 || (length > Long.BYTES && (Words.get(bytes, start + Long.BYTES) & secondMask) != secondWord)
-                || (length > IN_WORDS && !restMatches(bytes, start))) {
+                || (length > Words.PAIR && !restMatches(bytes, start))) {
             return false;
         }
         in.position = start + length;
@@ -47,6 +45,6 @@ record Label(long firstWord, long firstMask, long secondWord, long secondMask, b
 
     private boolean restMatches(byte[] bytes, int start) {
         return start + length <= bytes.length
-                && Arrays.equals(bytes, start + IN_WORDS, start + length, rest, 0, rest.length);
+                && Arrays.equals(bytes, start + Words.PAIR, start + length, rest, 0, rest.length);
     }
 }

@@ -20,6 +20,7 @@ final class ObjectReader {
     private final Cells cells;
     private final ValueReader[] readers;
     private final Steps<JsonScanner, RuntimeException> inOrder;
+    private final Labels labels;
     private final FieldNames names;
     private final boolean needsEveryField;
     private int objectsWithoutSteps;
@@ -27,6 +28,7 @@ final class ObjectReader {
     /** Field {@code i} goes to cell {@code i} of {@code cells}, which may have more. */
     ObjectReader(List<String> names, List<ValueReader> readers, Cells cells, boolean needsEveryField) {
         this.cells = cells;
+        labels = new Labels(names.stream().map(Label::of).toList());
         this.names = new FieldNames(names);
         this.needsEveryField = needsEveryField;
         this.readers = readers.toArray(ValueReader[]::new);
@@ -62,7 +64,10 @@ final class ObjectReader {
     private int readRest(JsonScanner in) {
         int known = 0;
         while (in.bytes[in.position] != '}') {
-            int field = names.find(in.readName(), in.workspace);
+            int field = labels.skip(in);
+            if (field == FieldNames.UNKNOWN) {
+                field = names.find(in.readName(), in.workspace);
+            }
             if (field == FieldNames.UNKNOWN) {
                 in.skipValue(0);
                 in.toNextMember();

@@ -4,6 +4,7 @@ import io.kafkasrc.format.binary.Cells;
 import io.kafkasrc.format.binary.Unsure;
 import io.kafkasrc.format.binary.Words;
 import io.kafkasrc.format.binary.Workspace;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.Month;
 import java.time.Year;
@@ -98,11 +99,7 @@ public final class TimeText {
 
     /** Reads a timestamp in the workspace into a cell. One that is too fine for it calls for {@link FineTimestamps}. */
     public void readTimestamp(Form form, Workspace workspace, int start, Cells cells, int index) {
-        byte[] bytes = workspace.bytes();
-        long day = readDate(bytes, start);
-        check(bytes[start + DATE_LENGTH] == form.separator);
-        long millis = day * MILLIS_PER_DAY + readTime(bytes, start + DATE_LENGTH + 1);
-        check(!form.endsInZ || bytes[end++] == 'Z');
+        long millis = readMillis(workspace.bytes(), start, form.separator, form.endsInZ);
         if (!form.compact) {
             cells.setFineTimestamp(index, millis, nanos % NANOS_PER_MILLI, workspace);
         } else if (nanos % NANOS_PER_MILLI == 0) {
@@ -110,6 +107,19 @@ public final class TimeText {
         } else {
             throw new FineTimestamps.Needed();
         }
+    }
+
+    /** A timestamp in ISO 8601, in UTC. */
+    public Instant readInstant(byte[] bytes, int start) {
+        return Instant.ofEpochSecond(Math.floorDiv(readMillis(bytes, start, 'T', true), 1000), nanos);
+    }
+
+    private long readMillis(byte[] bytes, int start, char separator, boolean endsInZ) {
+        long day = readDate(bytes, start);
+        check(bytes[start + DATE_LENGTH] == separator);
+        long millis = day * MILLIS_PER_DAY + readTime(bytes, start + DATE_LENGTH + 1);
+        check(!endsInZ || bytes[end++] == 'Z');
+        return millis;
     }
 
     private static int pair(long pairs, int place) {
