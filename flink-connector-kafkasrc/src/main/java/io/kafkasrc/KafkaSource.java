@@ -16,6 +16,7 @@ import io.kafkasrc.state.EnumeratorState;
 import io.kafkasrc.state.EnumeratorStateSerializer;
 import io.kafkasrc.state.Split;
 import io.kafkasrc.state.SplitSerializer;
+import io.kafkasrc.wire.Protocol;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.api.connector.source.Source;
@@ -67,6 +68,7 @@ public final class KafkaSource<T>
 
     /** A builder with every default in place. */
     public static <T> KafkaSourceBuilder<T> builder() {
+        Protocol.loadInBackground();
         return new KafkaSourceBuilder<>();
     }
 
@@ -82,6 +84,7 @@ public final class KafkaSource<T>
 
     @Override
     public SourceReader<T, Split> createReader(SourceReaderContext context) throws Exception {
+        Protocol.loadInBackground();
         SourceSettings settings = draft.complete();
         return new KafkaReader<>(
                 context, settings, decoder, ReaderServices.create(settings, context.getIndexOfSubtask()));

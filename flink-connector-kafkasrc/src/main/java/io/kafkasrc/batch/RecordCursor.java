@@ -24,6 +24,9 @@ public final class RecordCursor implements RecordView {
      */
     private static final int WARM_AHEAD_BYTES = 16 << 10;
 
+    /** Over smaller batches the processor reads ahead by itself. */
+    private static final int MIN_WARMED_BATCH_BYTES = 2 << 10;
+
     private final Varints in = new Varints();
     private final CRC32C crc = new CRC32C();
     private final Range key = new Range();
@@ -40,6 +43,7 @@ public final class RecordCursor implements RecordView {
 
     // The current batch.
     private int batchEnd;
+    private boolean warming;
     private int recordsLeft;
     private long baseOffset;
     private int lastOffsetDelta;
@@ -105,6 +109,7 @@ public final class RecordCursor implements RecordView {
             if (checkCrcs && !BatchLayout.isIntact(data, batch, batchEnd - batch, crc)) {
                 throw CorruptBatchException.wrongCrc(partition, wanted);
             }
+            warming = checkCrcs && batchEnd - batch >= MIN_WARMED_BATCH_BYTES;
             recordsLeft = intAt(data, batch + BatchLayout.RECORD_COUNT);
             baseOffset = longAt(data, batch + BatchLayout.BASE_OFFSET);
             lastOffsetDelta = intAt(data, batch + BatchLayout.LAST_OFFSET_DELTA);
@@ -142,7 +147,7 @@ public final class RecordCursor implements RecordView {
         }
         in.at = last;
         recordsLeft--;
-        if (checkCrcs) {
+        if (warming) {
             warmed += in.data[last + Math.min(WARM_AHEAD_BYTES, in.data.length - 1 - last)];
         }
         long recordOffset = baseOffset + offsetDelta;

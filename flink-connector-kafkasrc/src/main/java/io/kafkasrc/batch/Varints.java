@@ -8,22 +8,21 @@ final class Varints {
     int at;
 
     int readInt() {
-        return Math.toIntExact(readLong());
+        // Nearly every length and delta fits one or two bytes.
+        int raw = data[at];
+        if (raw >= 0) {
+            at++;
+        } else if (data[at + 1] >= 0) {
+            raw = (raw & 0x7f) | (data[at + 1] << 7);
+            at += 2;
+        } else {
+            return Math.toIntExact(readWide());
+        }
+        return (raw >>> 1) ^ -(raw & 1);
     }
 
     long readLong() {
-        // Nearly every length and delta fits one or two bytes.
-        int first = data[at];
-        if (first >= 0) {
-            at++;
-            return unzigzag(first);
-        }
-        int second = data[at + 1];
-        if (second >= 0) {
-            at += 2;
-            return unzigzag((first & 0x7f) | (second << 7));
-        }
-        return readWide();
+        return data[at] >= 0 || data[at + 1] >= 0 ? readInt() : readWide();
     }
 
     private long readWide() {
@@ -32,14 +31,10 @@ final class Varints {
             byte next = data[at++];
             raw |= (long) (next & 0x7f) << shift;
             if (next >= 0) {
-                return unzigzag(raw);
+                return (raw >>> 1) ^ -(raw & 1);
             }
         }
         throw new ArithmeticException("a number is longer than ten bytes");
-    }
-
-    private static long unzigzag(long raw) {
-        return (raw >>> 1) ^ -(raw & 1);
     }
 
     /** Reads a length, -1 for null, and checks that so many bytes are left before {@code end}. */

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The {@link Fetcher} that talks to brokers, on an I/O thread of its own that starts with the first feed. */
 public final class BrokerFetcher implements Fetcher {
-    private static final long IDLE_POLL_MILLIS = 1000;
+    private static final long IDLE_POLL_MILLIS = 2000;
     private static final long SET_UP_RETRY_MILLIS = 4000;
     private static final long CLOSE_TIMEOUT_MILLIS = 10_000;
 
@@ -39,7 +39,7 @@ public final class BrokerFetcher implements Fetcher {
     private Iterator<Delivery> taking = Collections.emptyIterator();
     private volatile @Nullable Transport transport;
     private volatile boolean closed;
-    private volatile boolean feedsExpected;
+    private volatile Patience patience = Patience.USUAL;
     private volatile boolean awaitsFetchRoom;
     private volatile boolean awaitsUnpackRoom;
 
@@ -85,8 +85,8 @@ public final class BrokerFetcher implements Fetcher {
     }
 
     @Override
-    public void expectFeeds(boolean expected) {
-        feedsExpected = expected;
+    public void setPatience(Patience patience) {
+        this.patience = patience;
     }
 
     @Override
@@ -189,7 +189,7 @@ public final class BrokerFetcher implements Fetcher {
     private long work(FetchDispatcher dispatcher, UnpackAhead ahead) {
         // Each flag is raised before its check, so that a release in between is not missed.
         awaitsFetchRoom = true;
-        boolean waiting = dispatcher.dispatch(feedsExpected);
+        boolean waiting = dispatcher.dispatch(patience);
         if (!dispatcher.isStarved()) {
             awaitsFetchRoom = false;
         }

@@ -30,6 +30,7 @@ final class FetchDispatcher {
     private final Routes routes;
     private final Budget budget;
     private boolean starved;
+    private long deliveredAt;
 
     /** What outlives a change of credentials, and so of transport. */
     record Shared(
@@ -45,6 +46,7 @@ final class FetchDispatcher {
         this.options = options;
         this.shared = shared;
         this.routes = shared.routes();
+        this.deliveredAt = shared.clock().relativeTimeMillis();
         this.budget = new Budget(shared.pool(), routes.links());
         this.lookup = new LeaderLookup(transport, config, options, shared.troubles());
         routes.links().forEach(Link::settleAll);
@@ -56,7 +58,7 @@ final class FetchDispatcher {
     }
 
     /** Sends what can be sent, and returns whether to look again after a tick even if nothing happens. */
-    boolean dispatch(boolean feedsExpected) {
+    boolean dispatch(Patience patience) {
         long now = shared.clock().relativeTimeMillis();
         routes.regroup();
         starved = false;
@@ -71,7 +73,7 @@ final class FetchDispatcher {
                 lookup.request();
             }
             if (link.inFlight() < link.depth() && !starved && !link.tracks.isEmpty()) {
-                waiting |= !trySend(link, feedsExpected, now) && !starved && link.inFlight() == 0;
+                waiting |= !trySend(link, patience, now) && !starved && link.inFlight() == 0;
             }
         }
         if (routes.isEmpty()) {
@@ -93,7 +95,7 @@ final class FetchDispatcher {
         }
     }
 
-    private boolean trySend(Link link, boolean feedsExpected, long now) {
+    private boolean trySend(Link link, Patience patience, long now) {
         if (now < link.notBefore || !canSend(link, now)) {
             return false;
         }
@@ -113,7 +115,12 @@ final class FetchDispatcher {
             return false;
         }
         send(new Request(
-                link, plan.shares(), query(plan, fetchBytes, feedsExpected), !plan.hasBacklog(), reserve, now));
+                link,
+                plan.shares(),
+                query(plan, fetchBytes, waitMillis(plan, patience, now)),
+                !plan.hasBacklog(),
+                reserve,
+                now));
         return true;
     }
 
@@ -145,19 +152,29 @@ final class FetchDispatcher {
         return FetchPlanner.horizon(lagging, Math.min(fetchBytes, options.maxPartitionBytes()), roundBytes);
     }
 
-    private FetchQuery query(FetchPlanner.Plan plan, int fetchBytes, boolean feedsExpected) {
+    private int waitMillis(FetchPlanner.Plan plan, Patience patience, long now) {
+        if (plan.hasBacklog()) {
+            // A backlog is asked for with no minimum rather than with no wait, which is answered as promptly: before
+            // 3.8, the wait is also all the time that a broker gives a read from tiered storage.
+            return options.maxWaitMillis();
+        }
+        if (plan.leavesOut() || patience == Patience.BRIEF) {
+            return Math.min(TICK_MILLIS, options.maxWaitMillis());
+        }
+        boolean silent = now - deliveredAt >= options.silentWaitMillis();
+        return silent && patience == Patience.LONG ? options.silentWaitMillis() : options.maxWaitMillis();
+    }
+
+    private FetchQuery query(FetchPlanner.Plan plan, int fetchBytes, int waitMillis) {
         List<FetchQuery.Part> parts = new ArrayList<>(plan.shares().size());
         boolean needsLeader = false;
         for (FetchPlanner.Share share : plan.shares()) {
             parts.add(share.track().ask(share.bytes()));
             needsLeader |= share.track().needsLeader;
         }
-        // A backlog is asked for with no minimum rather than with no wait, which is answered as promptly: before 3.8,
-        // the wait is also all the time that a broker gives a read from tiered storage.
-        boolean brief = !plan.hasBacklog() && (plan.leavesOut() || feedsExpected);
         return new FetchQuery(
                 parts,
-                brief ? Math.min(TICK_MILLIS, options.maxWaitMillis()) : options.maxWaitMillis(),
+                waitMillis,
                 plan.hasBacklog() ? 0 : options.minBytes(),
                 fetchBytes,
                 options.isolation(),
@@ -190,6 +207,7 @@ final class FetchDispatcher {
         link.notBefore = Long.MIN_VALUE;
         if (!result.deliveries().isEmpty()) {
             shared.deliveries().accept(result.deliveries());
+            deliveredAt = now;
             // The horizon has moved, which may give other brokers something to send.
             routes.links().forEach(other -> other.notBefore = Long.MIN_VALUE);
         } else if (answer.partitions().isEmpty() || request.cameBackEarly(now)) {

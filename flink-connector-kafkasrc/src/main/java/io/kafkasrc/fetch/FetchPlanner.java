@@ -3,6 +3,8 @@ package io.kafkasrc.fetch;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.PriorityQueue;
+import java.util.Queue;
 
 /**
  * Decides how much of which partitions the next fetch asks for.
@@ -69,56 +71,58 @@ final class FetchPlanner {
         List<Track> caughtUp = new ArrayList<>();
         List<Track> unordered = new ArrayList<>();
         List<Track> ordered = new ArrayList<>();
-        int unavailable = 0;
+        Queue<Track> overdue = new PriorityQueue<>(LONGEST_WAITING);
         for (Track track : tracks) {
             if (now < track.retryAt || track.awaitedBytes() > 0) {
-                unavailable++;
-            } else if (!track.isLagging()) {
+                continue;
+            }
+            if (!track.isLagging()) {
                 caughtUp.add(track);
+            } else if (!track.pace.isOrdered()) {
+                unordered.add(track);
             } else {
-                (track.pace.isOrdered() ? ordered : unordered).add(track);
+                (now - track.askedAt >= TURN_INTERVAL_MILLIS ? overdue : ordered).add(track);
             }
         }
         int most = Math.min(fetchBytes, maxPartitionBytes);
         Allotment allotment = new Allotment(fetchBytes, most);
-        ordered.sort(LONGEST_WAITING);
-        int turns = 0;
-        while (turns < ordered.size()
-                && allotment.used < fetchBytes / TURN_FRACTION
-                && isOverdue(ordered.get(turns), now)) {
-            allotment.give(
-                    ordered.get(turns),
-                    Math.min(SHARE_BYTES, ordered.get(turns).pace.bytesUntil(horizon)));
-            turns++;
+        while (!overdue.isEmpty() && allotment.used < fetchBytes / TURN_FRACTION) {
+            Track track = overdue.remove();
+            allotment.give(track, Math.min(SHARE_BYTES, track.pace.bytesUntil(horizon)));
         }
+        ordered.addAll(overdue);
         unordered.sort(LONGEST_WAITING);
         for (Track track : unordered) {
             allotment.give(track, track.pace.isMeasured() ? Math.max(SHARE_BYTES, fetchBytes / unordered.size()) : 0);
         }
-        ordered.subList(turns, ordered.size()).stream().sorted(FURTHEST_BEHIND).forEachOrdered(track -> {
-            long bytes = track.pace.bytesUntil(horizon);
-            if (bytes > 0) {
-                // Where time stands still, a partition must still leave room for its equals.
-                allotment.give(
-                        track,
-                        bytes == Pace.WITHOUT_BOUND ? Math.max(SHARE_BYTES, fetchBytes / ordered.size()) : bytes);
-            }
-        });
+        giveUpTo(horizon, ordered, allotment);
         int lagging = allotment.shares.size();
         if (allotment.used < fetchBytes / 2 || areDue(caughtUp, now)) {
             caughtUp.forEach(track -> allotment.shares.add(new Share(track, Math.min(SHARE_BYTES, most))));
         }
-        return new Plan(allotment.shares, lagging > 0, lagging < ordered.size() + unordered.size() + unavailable);
+        return new Plan(allotment.shares, lagging > 0, lagging + caughtUp.size() < tracks.size());
+    }
+
+    /** A fetch has room for a few of perhaps thousands, so they are not all sorted. */
+    private static void giveUpTo(double horizon, List<Track> ordered, Allotment allotment) {
+        Queue<Track> behind = new PriorityQueue<>(FURTHEST_BEHIND);
+        behind.addAll(ordered);
+        // Where time stands still, a partition must still leave room for its equals.
+        int equalShare = Math.max(SHARE_BYTES, allotment.total / Math.max(1, ordered.size()));
+        while (!behind.isEmpty() && !allotment.isFull()) {
+            Track track = behind.remove();
+            long bytes = track.pace.bytesUntil(horizon);
+            if (bytes == 0) {
+                return;
+            }
+            allotment.give(track, bytes == Pace.WITHOUT_BOUND ? equalShare : bytes);
+        }
     }
 
     /** A broker looks at every partition of a request, so a backlog is not held up by many quiet ones each time. */
     private static boolean areDue(List<Track> caughtUp, long now) {
         long interval = Math.min(TURN_INTERVAL_MILLIS, (caughtUp.size() - FEW_PARTITIONS) / 2);
         return caughtUp.stream().anyMatch(track -> now - track.askedAt >= interval);
-    }
-
-    private static boolean isOverdue(Track track, long now) {
-        return now - track.askedAt >= TURN_INTERVAL_MILLIS;
     }
 
     /** Hands out the bytes of one fetch until they run out. */
@@ -131,6 +135,10 @@ final class FetchPlanner {
         Allotment(int total, int most) {
             this.total = total;
             this.most = most;
+        }
+
+        boolean isFull() {
+            return used >= total - total / TURN_FRACTION;
         }
 
         void give(Track track, long wanted) {

@@ -16,8 +16,8 @@ public interface Fetcher extends AutoCloseable {
     @Nullable
     Delivery poll();
 
-    /** Says whether feeds are likely to be opened at short notice, so that brokers are not asked to hold requests. */
-    void expectFeeds(boolean expected);
+    /** Applies from the next fetch on. At first it is {@link Patience#USUAL}. */
+    void setPatience(Patience patience);
 
     /** Figures about the fetching, for any thread. */
     FetchStats stats();

@@ -22,6 +22,9 @@ final class Committer {
     /** Flink does not promise to say what became of each checkpoint, so only so many are remembered. */
     private static final int MAX_PENDING_CHECKPOINTS = 64;
 
+    /** Positions that the group already has are sent again this seldom, which keeps them from expiring. */
+    private static final long REPEAT_MILLIS = 10_000;
+
     private final SourceSettings.Commits settings;
     private final SplitLedger ledger;
     private final ReaderServices services;
@@ -34,6 +37,8 @@ final class Committer {
     // Shared with the background thread, under this object's lock. A newer commit replaces one that has not started.
     private @Nullable Map<OpenSplit, Long> queued;
     private boolean running;
+    private @Nullable Map<OpenSplit, Long> succeeded;
+    private long succeededAt;
 
     Committer(SourceSettings.Commits settings, SplitLedger ledger, ReaderServices services, ReaderMetrics metrics) {
         this.settings = settings;
@@ -85,7 +90,7 @@ final class Committer {
     }
 
     private synchronized void submit(Map<OpenSplit, Long> positions) {
-        if (positions.isEmpty()) {
+        if (positions.isEmpty() || (!running && areCommitted(positions))) {
             return;
         }
         queued = positions;
@@ -97,6 +102,15 @@ final class Committer {
                 }
             });
         }
+    }
+
+    private boolean areCommitted(Map<OpenSplit, Long> positions) {
+        return positions.equals(succeeded) && services.clock().relativeTimeMillis() - succeededAt < REPEAT_MILLIS;
+    }
+
+    private synchronized void note(@Nullable Map<OpenSplit, Long> committed, long began) {
+        succeeded = committed;
+        succeededAt = began;
     }
 
     private synchronized @Nullable Map<OpenSplit, Long> take() {
@@ -114,8 +128,10 @@ final class Committer {
         try {
             services.cluster().commit(offsets);
             positions.forEach(OpenSplit::committed);
+            note(positions, began);
             metrics.commitSucceeded(services.clock().relativeTimeMillis() - began);
         } catch (RuntimeException e) {
+            note(null, began);
             metrics.commitFailed();
             if (throttle.due("commit", services.clock().relativeTimeMillis())) {
                 LOG.warn(

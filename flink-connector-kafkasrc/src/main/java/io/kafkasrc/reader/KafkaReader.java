@@ -8,6 +8,7 @@ import io.kafkasrc.config.SourceSettings;
 import io.kafkasrc.fetch.Delivery;
 import io.kafkasrc.fetch.Feed;
 import io.kafkasrc.fetch.Fetcher;
+import io.kafkasrc.fetch.Patience;
 import io.kafkasrc.fetch.Slice;
 import io.kafkasrc.metrics.ReaderMetrics;
 import io.kafkasrc.state.EnumeratorEvent;
@@ -19,7 +20,6 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.flink.api.common.serialization.DeserializationSchema.InitializationContext;
 import org.apache.flink.api.connector.source.ReaderOutput;
@@ -42,8 +42,6 @@ import org.apache.kafka.common.IsolationLevel;
  * @param <T> the type of the values that it emits
  */
 public final class KafkaReader<T> implements SourceReader<T, Split> {
-    private static final long CLOSE_MILLIS = 5000;
-
     private final SourceReaderContext context;
     private final SourceSettings settings;
     private final RecordDecoder<T> decoder;
@@ -106,27 +104,17 @@ public final class KafkaReader<T> implements SourceReader<T, Split> {
             implements InitializationContext {}
 
     @Override
-    @SuppressWarnings("FutureReturnValueIgnored") // They end with the executor.
     public void start() {
         fetcher.start(inbox::wake);
         Duration autoCommit = settings.commits().autoInterval();
         long tick = Math.max(
                 10, Math.min(eventTime.intervalMillis(), autoCommit == null ? Long.MAX_VALUE : autoCommit.toMillis()));
-        services.background()
-                .scheduleWithFixedDelay(
-                        () -> {
-                            tickDue.set(true);
-                            inbox.wake();
-                        },
-                        tick,
-                        tick,
-                        TimeUnit.MILLISECONDS);
-        services.background()
-                .scheduleWithFixedDelay(
-                        new LagLookup(ledger, services.cluster(), isolation, services.clock()),
-                        LagLookup.INTERVAL_MILLIS,
-                        LagLookup.INTERVAL_MILLIS,
-                        TimeUnit.MILLISECONDS);
+        services.every(tick, () -> {
+            tickDue.set(true);
+            inbox.wake();
+        });
+        services.every(
+                LagLookup.INTERVAL_MILLIS, new LagLookup(ledger, services.cluster(), isolation, services.clock()));
     }
 
     @Override
@@ -194,7 +182,8 @@ public final class KafkaReader<T> implements SourceReader<T, Split> {
                 opened.add(split.openFeed());
             }
         }
-        fetcher.expectFeeds(outputs.anyPaused());
+        Patience unpaused = settings.flow().partitionIdleTimeout() == null ? Patience.LONG : Patience.USUAL;
+        fetcher.setPatience(outputs.anyPaused() ? Patience.BRIEF : unpaused);
         if (!opened.isEmpty()) {
             fetcher.open(opened);
         }
@@ -304,18 +293,6 @@ public final class KafkaReader<T> implements SourceReader<T, Split> {
 
     @Override
     public void close() throws Exception {
-        IOUtils.closeAll(
-                committer::finish,
-                slices::release,
-                fetcher,
-                services.cluster(),
-                this::stopBackground,
-                badRecords,
-                decoder::close);
-    }
-
-    private void stopBackground() throws InterruptedException {
-        services.background().shutdownNow();
-        services.background().awaitTermination(CLOSE_MILLIS, TimeUnit.MILLISECONDS);
+        IOUtils.closeAll(committer::finish, slices::release, services::close, badRecords, decoder::close);
     }
 }

@@ -8,6 +8,7 @@ import io.kafkasrc.fetch.Feed;
 import io.kafkasrc.fetch.FetchStats;
 import io.kafkasrc.fetch.Fetcher;
 import io.kafkasrc.fetch.LogStatus;
+import io.kafkasrc.fetch.Patience;
 import io.kafkasrc.fetch.Slice;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -77,7 +78,7 @@ final class FakeFetcher implements Fetcher {
     public void start(Runnable onDelivery) {}
 
     @Override
-    public void expectFeeds(boolean expected) {}
+    public void setPatience(Patience patience) {}
 
     @Override
     public FetchStats stats() {

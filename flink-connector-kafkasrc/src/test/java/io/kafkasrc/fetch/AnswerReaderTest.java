@@ -22,7 +22,7 @@ class AnswerReaderTest {
     private static final int EPOCH = 5;
     private static final long LOG_END = 1000;
     private static final FetchOptions OPTIONS =
-            new FetchOptions(500, 1, BYTES, BYTES, IsolationLevel.READ_COMMITTED, true, "", 100, 300_000);
+            new FetchOptions(500, 500, 1, BYTES, BYTES, IsolationLevel.READ_COMMITTED, true, "", 100, 300_000);
 
     private final Track track = new Track(new Feed(TestBatches.PARTITION, null, POSITION, EPOCH, Long.MAX_VALUE), 0);
 

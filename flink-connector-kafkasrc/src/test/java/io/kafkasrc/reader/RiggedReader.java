@@ -13,6 +13,7 @@ import io.kafkasrc.fetch.Feed;
 import io.kafkasrc.fetch.FetchStats;
 import io.kafkasrc.fetch.Fetcher;
 import io.kafkasrc.fetch.LogStatus;
+import io.kafkasrc.fetch.Patience;
 import io.kafkasrc.fetch.Slice;
 import io.kafkasrc.plan.Given;
 import io.kafkasrc.state.EnumeratorEvent;
@@ -233,7 +234,7 @@ final class RiggedReader {
         public void start(Runnable onDelivery) {}
 
         @Override
-        public void expectFeeds(boolean expected) {}
+        public void setPatience(Patience patience) {}
 
         @Override
         public void close() {}
