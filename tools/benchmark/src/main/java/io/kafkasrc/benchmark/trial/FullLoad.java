@@ -22,6 +22,7 @@ public final class FullLoad {
 
     private static final Duration POLL = Duration.ofMillis(5);
     private static final Duration BETWEEN_CHECKPOINTS = Duration.ofMillis(30);
+    private static final Duration ALLOCATION_SAMPLE = Duration.ofMillis(100);
     private static final Duration PATIENCE = Duration.ofMinutes(3);
     private static final int BYTES_PER_REPORT = 32 * 1024;
 
@@ -64,6 +65,20 @@ public final class FullLoad {
                 100 * StockFormatCounters.total() * valuesPerRecord / load.valuesOfAllPasses,
                 Figure.COMPILING,
                 100 * load.cpu.compilerShare());
+    }
+
+    /** The allocation per record in a typical tenth of a second, which leaves out the buffers that a reader makes once. */
+    public static Map<Figure, Double> allocation(Trial trial) {
+        List<Double> perRecord = new ArrayList<>();
+        FullLoad load = new FullLoad(trial, trial.effort().measure(), job -> {
+            ThreadMeter allocated = ThreadMeter.allocatedBytes();
+            long before = Probe.count();
+            job.idle(ALLOCATION_SAMPLE);
+            perRecord.add((double) allocated.used() / (double) Math.max(1, Probe.count() - before));
+        });
+        load.runPasses(trial.plan(trial.job(), trial.read(Read.Extent.ENDLESS)));
+        return Map.of(
+                Figure.ALLOCATION, Statistics.median(perRecord), Figure.THROUGHPUT, load.values * 1e3 / load.nanos);
     }
 
     /** How long checkpoints take meanwhile. They vary widely, so it takes about a hundred. */

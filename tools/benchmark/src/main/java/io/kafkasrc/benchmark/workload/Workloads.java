@@ -97,7 +97,7 @@ public final class Workloads {
                                 "fetching and walking, with nothing emitted",
                                 LARGE,
                                 StreamJob.of(Readers.silent()))
-                        .expecting(atMost(Figure.ALLOCATION, 1), noWorse(Figure.THROUGHPUT)),
+                        .measuring(FullLoad::allocation, atMost(Figure.ALLOCATION, 1), noWorse(Figure.THROUGHPUT)),
                 Workload.of(
                                 "backfill",
                                 "windows over partitions of uneven density",
