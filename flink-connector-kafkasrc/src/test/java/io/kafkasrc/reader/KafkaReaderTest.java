@@ -8,6 +8,8 @@ import io.kafkasrc.api.RecordView;
 import io.kafkasrc.config.SourceSettings;
 import io.kafkasrc.plan.Given;
 import java.io.IOException;
+import java.time.Duration;
+import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.common.serialization.DeserializationSchema.InitializationContext;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeinfo.Types;
@@ -25,6 +27,42 @@ class KafkaReaderTest {
                         new TestingReaderContext(), settings, decoder, ReaderServices.create(settings, 0)))
                 .hasMessage("no registry");
         assertThat(decoder.closed).isTrue();
+    }
+
+    @Test
+    void checkpointInTheMiddleOfASliceHasTheFingerprintOfTheLastRecordEmitted() throws Exception {
+        RiggedReader rig = new RiggedReader(WatermarkStrategy.noWatermarks(), (Duration) null);
+        rig.assign(0);
+        rig.write(0, 5);
+        assertThat(rig.checkpoint().get(0).position().lastEmitted()).isEqualTo(rig.topic.fingerprint(4));
+
+        rig.startReading(0, 2000);
+
+        assertThat(rig.emitted).hasSizeBetween(6, 1999);
+        assertThat(rig.checkpoint().get(0).position().lastEmitted())
+                .isEqualTo(rig.topic.fingerprint(rig.emitted.size() - 1));
+    }
+
+    @Test
+    void unchangedPositionsAreCommittedAgainOnlyAfterAWhile() throws Exception {
+        RiggedReader rig = new RiggedReader(WatermarkStrategy.noWatermarks(), (Duration) null);
+        rig.assign(0);
+        rig.write(0, 5);
+        rig.checkpoint();
+        assertThat(rig.cluster.commits.values()).containsExactly(5L);
+
+        rig.cluster.commits.clear();
+        rig.pass(Duration.ofSeconds(9));
+        rig.checkpoint();
+        assertThat(rig.cluster.commits).isEmpty();
+
+        rig.pass(Duration.ofSeconds(1));
+        rig.checkpoint();
+        assertThat(rig.cluster.commits.values()).containsExactly(5L);
+
+        rig.write(0, 6);
+        rig.checkpoint();
+        assertThat(rig.cluster.commits.values()).containsExactly(6L);
     }
 
     private static final class HalfOpening implements RecordDecoder<String> {

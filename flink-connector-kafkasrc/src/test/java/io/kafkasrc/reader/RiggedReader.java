@@ -79,6 +79,7 @@ final class RiggedReader {
     private final ScriptedFetcher fetcher = new ScriptedFetcher();
     private final TimestampsAndWatermarks<Long> eventTime;
     private final ReaderOutput<Long> output;
+    private long checkpoints;
 
     RiggedReader(WatermarkStrategy<Long> strategy, Duration idleTimeout) throws Exception {
         this(strategy, new SourceSettings.Flow(1 << 20, idleTimeout, null, null));
@@ -105,7 +106,8 @@ final class RiggedReader {
         SourceSettings usual = new Given().topics("clicks").settings();
         reader = new KafkaReader<>(
                 context,
-                new SourceSettings(usual.scan(), usual.policies(), flow, usual.commits(), usual.client()),
+                new SourceSettings(
+                        usual.scan(), usual.policies(), flow, new SourceSettings.Commits(true, null), usual.client()),
                 new Offsets(),
                 new ReaderServices(fetcher, cluster, timers, clock));
         reader.start();
@@ -166,6 +168,23 @@ final class RiggedReader {
             timers.triggerNonPeriodicScheduledTasks();
             poll();
             eventTime.emitImmediateWatermark(0);
+        }
+    }
+
+    /** Takes a checkpoint, completes it, and lets its commit run. */
+    List<Split> checkpoint() throws Exception {
+        List<Split> state = reader.snapshotState(++checkpoints);
+        reader.notifyCheckpointComplete(checkpoints);
+        timers.triggerAll();
+        return state;
+    }
+
+    /** Extends a partition to {@code end}, and polls only until the first of the new records are out. */
+    void startReading(int partition, long end) throws Exception {
+        topic.log(partition).end = end;
+        fetcher.fetch();
+        for (int before = emitted.size(); emitted.size() == before; ) {
+            reader.pollNext(output);
         }
     }
 
