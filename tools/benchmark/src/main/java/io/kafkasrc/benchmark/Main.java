@@ -121,7 +121,7 @@ public final class Main implements Callable<Integer> {
         if (list) {
             for (Workloads.Group group : Workloads.groups()) {
                 out.println(group.name());
-                group.workloads().forEach(each -> out.printf("  %-20s %s%n", each.name(), each.description()));
+                group.workloads().forEach(each -> out.printf("  %-22s %s%n", each.name(), each.description()));
             }
             return ExitCode.OK;
         }

@@ -12,6 +12,7 @@ import io.kafkasrc.benchmark.data.Payloads;
 import io.kafkasrc.benchmark.job.Contender;
 import io.kafkasrc.benchmark.job.Readers;
 import io.kafkasrc.benchmark.job.StreamJob;
+import io.kafkasrc.benchmark.job.Throttle;
 import io.kafkasrc.benchmark.trial.Backfill;
 import io.kafkasrc.benchmark.trial.Commands;
 import io.kafkasrc.benchmark.trial.Figure;
@@ -90,6 +91,12 @@ public final class Workloads {
                         .measuring(Latency::run, noWorse(Figure.LATENCY_P50), noWorse(Figure.LATENCY_P99)),
                 Workload.of("checkpoints", "checkpoints under full load", STRINGS, STRING_JOB)
                         .measuring(FullLoad::checkpoints, noWorse(Figure.CHECKPOINT)),
+                Workload.of(
+                                "checkpoints-throttled",
+                                "checkpoints with both held to 2 M records/s downstream",
+                                STRINGS,
+                                STRING_JOB.then(values -> values.filter(new Throttle<>(2_000_000))))
+                        .measuring(FullLoad::checkpoints, shown(Figure.CHECKPOINT)),
                 Workload.of("silence", "a topic that gets no records", FEW.partitions(16), STRING_JOB)
                         .measuring(Timings::silence, noWorse(Figure.SILENT_CPU)),
                 Workload.of(
