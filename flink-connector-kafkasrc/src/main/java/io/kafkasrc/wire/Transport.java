@@ -61,8 +61,9 @@ public final class Transport implements AutoCloseable {
     }
 
     /**
-     * Whether the node is connected and owes no answer; if it is not connected, a connection is begun when its back-off allows. There is one connection
-     * per node id. Each attempt that fails is passed to {@code onFailure} once, by a later call.
+     * Whether the node is connected and owes no answer; if it is not connected, a connection is begun when its back-off
+     * allows. There is one connection per node id. Each attempt that fails is passed to {@code onFailure} once, by a
+     * later call.
      */
     public boolean ready(Node node, Consumer<Exception> onFailure) {
         Node before = addresses.put(node.id(), node);
@@ -83,9 +84,11 @@ public final class Transport implements AutoCloseable {
         return ready && !client.hasInFlightRequests(node.idString());
     }
 
-    /** Whether a fetch can be sent behind those in flight. */
+    /** Whether a request can be sent behind those in flight. */
     public boolean canQueue(Node node) {
-        return node.equals(addresses.get(node.id())) && client.isReady(node, Time.SYSTEM.milliseconds());
+        return node.equals(addresses.get(node.id()))
+                && client.isReady(node, Time.SYSTEM.milliseconds())
+                && !Reauthentication.isNear(selector.channel(node.idString()));
     }
 
     /** Drops the connection; a request in flight fails at the next poll. */
@@ -199,7 +202,7 @@ public final class Transport implements AutoCloseable {
         try {
             sessions.forEach((id, session) -> {
                 Node node = requireNonNull(addresses.get(id));
-                if (client.isReady(node, Time.SYSTEM.milliseconds())) {
+                if (canQueue(node)) {
                     session.farewell().ifPresent(request -> send(node, request, answer -> {}, cause -> {}));
                 }
             });

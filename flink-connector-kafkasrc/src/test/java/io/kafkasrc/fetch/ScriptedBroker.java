@@ -18,6 +18,8 @@ import org.apache.kafka.common.message.ApiVersionsResponseData;
 import org.apache.kafka.common.message.FetchRequestData;
 import org.apache.kafka.common.message.FetchResponseData;
 import org.apache.kafka.common.message.MetadataResponseData;
+import org.apache.kafka.common.message.SaslAuthenticateResponseData;
+import org.apache.kafka.common.message.SaslHandshakeResponseData;
 import org.apache.kafka.common.protocol.ApiKeys;
 import org.apache.kafka.common.protocol.ApiMessage;
 import org.apache.kafka.common.protocol.ByteBufferAccessor;
@@ -36,6 +38,9 @@ final class ScriptedBroker implements AutoCloseable {
     volatile Supplier<MetadataResponseData> metadata = () -> null;
 
     volatile Function<FetchRequestData, FetchResponseData.PartitionData> fetch = request -> null;
+
+    /** How long a SASL login lasts; any password will do. */
+    volatile long loginMillis;
 
     private final ServerSocket server;
     private final ExecutorService threads = Executors.newCachedThreadPool();
@@ -115,8 +120,19 @@ final class ScriptedBroker implements AutoCloseable {
                                     .setPartitions(
                                             List.of(data.setPartitionIndex(TestBatches.PARTITION.partition())))));
         }
+        if (header.apiKey() == ApiKeys.SASL_HANDSHAKE) {
+            return new SaslHandshakeResponseData().setMechanisms(List.of("PLAIN"));
+        }
+        if (header.apiKey() == ApiKeys.SASL_AUTHENTICATE) {
+            return new SaslAuthenticateResponseData().setSessionLifetimeMs(loginMillis);
+        }
         ApiVersionsResponseData versions = new ApiVersionsResponseData();
-        for (ApiKeys key : List.of(ApiKeys.API_VERSIONS, ApiKeys.METADATA, ApiKeys.FETCH)) {
+        for (ApiKeys key : List.of(
+                ApiKeys.API_VERSIONS,
+                ApiKeys.METADATA,
+                ApiKeys.FETCH,
+                ApiKeys.SASL_HANDSHAKE,
+                ApiKeys.SASL_AUTHENTICATE)) {
             versions.apiKeys()
                     .add(new ApiVersionsResponseData.ApiVersion()
                             .setApiKey(key.id)
