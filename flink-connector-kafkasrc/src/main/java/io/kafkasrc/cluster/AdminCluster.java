@@ -14,11 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.concurrent.Callable;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Future;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.DescribeTopicsOptions;
@@ -32,13 +27,9 @@ import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.consumer.OffsetAndTimestamp;
 import org.apache.kafka.common.IsolationLevel;
-import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.Node;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.TopicPartitionInfo;
-import org.apache.kafka.common.errors.AuthenticationException;
-import org.apache.kafka.common.errors.GroupAuthorizationException;
-import org.apache.kafka.common.errors.TopicAuthorizationException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.jspecify.annotations.Nullable;
 
@@ -46,26 +37,28 @@ import org.jspecify.annotations.Nullable;
 public final class AdminCluster implements Cluster {
     private final ClientProperties properties;
     private final AdminHolder admin;
+    private final AdminCalls calls;
 
     /** Connects to nothing until the first call. The {@code role} becomes part of the client id. */
     public AdminCluster(ClientProperties properties, String role) {
         this.properties = properties;
         this.admin = new AdminHolder(properties, role);
+        this.calls = new AdminCalls(properties, admin);
     }
 
     @Override
     public Set<String> listTopics() {
-        return call(() -> await(admin.client().listTopics().names()));
+        return calls.call(() -> calls.await(admin.client().listTopics().names()));
     }
 
     @Override
     public Set<TopicPartition> choosePartitions(KafkaSubscriber subscriber) {
-        return call(() -> new HashSet<>(subscriber.getSubscribedTopicPartitions(admin.client())));
+        return calls.call(() -> new HashSet<>(subscriber.getSubscribedTopicPartitions(admin.client())));
     }
 
     @Override
     public Answers<String, TopicInfo> describe(Collection<String> topics) {
-        Answers<String, TopicInfo> answers = callForEach(
+        Answers<String, TopicInfo> answers = calls.callForEach(
                 topics, () -> admin.client().describeTopics(topics).topicNameValues()::get, AdminCluster::info);
         Map<String, TopicInfo> values = new HashMap<>(answers.values());
         Map<String, ClusterException> failures = new HashMap<>();
@@ -91,8 +84,9 @@ public final class AdminCluster implements Cluster {
 
     @Override
     public Answers<String, TopicInfo> describeOnEveryBroker(Collection<String> topics) {
-        return callForAll(topics, () -> {
-            Collection<Node> brokers = await(admin.client().describeCluster().nodes());
+        return calls.callForAll(topics, () -> {
+            Collection<Node> brokers =
+                    calls.await(admin.client().describeCluster().nodes());
             return BrokerPoll.take(admin.settings().forFetching("check"), brokers, topics, admin.timeout());
         });
     }
@@ -101,7 +95,7 @@ public final class AdminCluster implements Cluster {
     public List<ClusterException> missingPermissions(Collection<String> topics) {
         DescribeTopicsOptions options = new DescribeTopicsOptions().includeAuthorizedOperations(true);
         // A broker that cannot say is no reason to fail: the first fetch will tell.
-        Answers<String, ClusterException> missing = callForEach(
+        Answers<String, ClusterException> missing = calls.callForEach(
                 topics,
                 () -> admin.client().describeTopics(topics, options).topicNameValues()::get,
                 topic -> Permissions.toRead(topic, admin.settings()).orElse(null));
@@ -110,7 +104,7 @@ public final class AdminCluster implements Cluster {
 
     @Override
     public Answers<TopicPartition, Fingerprint> fingerprints(Map<TopicPartition, Long> offsets) {
-        return callForAll(offsets.keySet(), () -> {
+        return calls.callForAll(offsets.keySet(), () -> {
             Answers<TopicPartition, Fingerprint> found = new Answers<>(new HashMap<>(), new HashMap<>());
             Set<TopicPartition> read = RecordSampler.read(
                     properties,
@@ -160,7 +154,7 @@ public final class AdminCluster implements Cluster {
             Function<ListOffsetsResultInfo, @Nullable V> convert) {
         Map<TopicPartition, OffsetSpec> specs = new HashMap<>();
         partitions.forEach(partition -> specs.put(partition, spec.apply(partition)));
-        return callForEach(
+        return calls.callForEach(
                 partitions,
                 () -> {
                     ListOffsetsResult result = admin.client().listOffsets(specs, new ListOffsetsOptions(isolation));
@@ -172,11 +166,11 @@ public final class AdminCluster implements Cluster {
     @Override
     public Answers<TopicPartition, Long> committed(Collection<TopicPartition> partitions) {
         String group = groupId();
-        return callForAll(partitions, () -> {
+        return calls.callForAll(partitions, () -> {
             var request = Map.of(group, new ListConsumerGroupOffsetsSpec().topicPartitions(partitions));
             // As for KafkaConsumer, a commit that an open transaction is about to replace is waited for.
             var options = new ListConsumerGroupOffsetsOptions().requireStable(true);
-            Map<TopicPartition, OffsetAndMetadata> commits = await(
+            Map<TopicPartition, OffsetAndMetadata> commits = calls.await(
                     admin.client().listConsumerGroupOffsets(request, options).partitionsToOffsetAndMetadata(group));
             Answers<TopicPartition, Long> answers = new Answers<>(new HashMap<>(), new HashMap<>());
             for (TopicPartition partition : partitions) {
@@ -203,12 +197,12 @@ public final class AdminCluster implements Cluster {
         String group = groupId();
         Map<TopicPartition, OffsetAndMetadata> commits = new HashMap<>();
         offsets.forEach((partition, offset) -> commits.put(partition, new OffsetAndMetadata(offset)));
-        call(() ->
-                await(admin.client().alterConsumerGroupOffsets(group, commits).all()));
+        calls.call(() -> calls.await(
+                admin.client().alterConsumerGroupOffsets(group, commits).all()));
     }
 
     private String groupId() {
-        return call(admin::settings)
+        return calls.call(admin::settings)
                 .groupId()
                 .orElseThrow(() -> new SourceException("Group offsets need a consumer group, and none is set."
                         + " Set 'properties.group.id' or call setGroupId()."));
@@ -222,90 +216,5 @@ public final class AdminCluster implements Cluster {
     @Override
     public void close() {
         admin.close();
-    }
-
-    /** Sends one request, and collects its answer for each key. */
-    private <K, R, V> Answers<K, V> callForEach(
-            Collection<K> keys, Callable<Function<K, KafkaFuture<R>>> request, Function<R, @Nullable V> convert) {
-        return callForAll(keys, () -> {
-            Function<K, KafkaFuture<R>> futures = request.call();
-            long deadline = deadline();
-            Answers<K, V> answers = new Answers<>(new HashMap<>(), new HashMap<>());
-            // One failure usually stands for many keys, and is not worth a stack trace for each.
-            Map<String, ClusterException> troubles = new HashMap<>();
-            for (K key : keys) {
-                try {
-                    V value = convert.apply(await(futures.apply(key), deadline));
-                    if (value != null) {
-                        answers.values().put(key, value);
-                    }
-                } catch (ExecutionException e) {
-                    answers.failures()
-                            .put(
-                                    key,
-                                    e.getCause() instanceof TopicAuthorizationException denial
-                                            ? Permissions.onTopic(topicOf(key), denial, admin.settings())
-                                            : troubles.computeIfAbsent(e.toString(), text -> trouble(e)));
-                }
-            }
-            return answers;
-        });
-    }
-
-    private static String topicOf(Object key) {
-        return key instanceof TopicPartition partition ? partition.topic() : key.toString();
-    }
-
-    private <K, V> Answers<K, V> callForAll(Collection<K> keys, Callable<Answers<K, V>> request) {
-        try {
-            return keys.isEmpty() ? new Answers<>(Map.of(), Map.of()) : call(request);
-        } catch (ClusterException e) {
-            return Answers.failed(keys, e);
-        }
-    }
-
-    private <T> T call(Callable<T> request) {
-        try {
-            return request.call();
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw trouble(e);
-        } catch (Exception e) {
-            throw trouble(e);
-        }
-    }
-
-    private <T> T await(Future<T> future) throws Exception {
-        return await(future, deadline());
-    }
-
-    private <T> T await(Future<T> future, long deadline) throws Exception {
-        T answer = future.get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
-        admin.answered();
-        return answer;
-    }
-
-    /** Admin times its calls out by itself. This later limit is for when its thread has died. */
-    private long deadline() {
-        return System.nanoTime() + admin.timeout().plusSeconds(2).toNanos();
-    }
-
-    private ClusterException trouble(Exception e) {
-        Throwable cause = e instanceof ExecutionException && e.getCause() != null ? e.getCause() : e;
-        if (cause instanceof org.apache.kafka.common.errors.TimeoutException || cause instanceof TimeoutException) {
-            admin.timedOut();
-        }
-        if (!(cause instanceof UnknownTopicOrPartitionException)) {
-            admin.suspectSettings();
-        }
-        if (cause instanceof ClusterException explained) {
-            return explained;
-        }
-        if (cause instanceof GroupAuthorizationException denial) {
-            return Permissions.onGroup(denial, admin.settings());
-        }
-        Throwable shown =
-                cause instanceof AuthenticationException ? admin.settings().withoutSecrets(cause) : cause;
-        return new ClusterException("A request to Kafka at " + properties + " failed: " + shown, shown);
     }
 }
