@@ -138,6 +138,11 @@ public final class KafkaEnumerator
     public void start() {
         trigger = triggerCount == null ? null : CheckpointTrigger.of(context, triggerCount);
         handover.show(gauges);
+        if (closed) {
+            // Flink's close can overtake the start, which it only queues.
+            handover.hide(gauges);
+            return;
+        }
         beginRoundIfDue();
         context.callAsync(() -> true, (ignored, never) -> tick(), tickMillis(), tickMillis());
     }

@@ -175,6 +175,15 @@ class RollbackTest {
     }
 
     @Test
+    void enumeratorThatIsClosedBeforeItsStartIsNotKeptByItsGauges() throws Exception {
+        start();
+        assertThat(job.gauge("timestampReached")).isEqualTo(40L);
+        job.enumerator.close();
+        job.enumerator.start();
+        assertThat(job.gauge("timestampReached")).isEqualTo(-1L);
+    }
+
+    @Test
     void gaugesShowTheEnumeratorThatFollowsAGlobalFailure() throws Exception {
         start();
         job.failOver();
