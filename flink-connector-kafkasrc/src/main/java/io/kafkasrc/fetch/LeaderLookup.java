@@ -115,8 +115,7 @@ final class LeaderLookup {
                     }
                     onAnswer.accept(layout);
                     // A broker that is cut off from the controller answers from the past, without knowing it. So the
-                    // next
-                    // question goes to another, and the bootstrap list gets its turn only while answers do not help.
+                    // next question goes to another. The bootstrap list gets its turn only while answers do not help.
                     candidates.remove(node);
                     if (!wanted && !again) {
                         candidates.clear();
