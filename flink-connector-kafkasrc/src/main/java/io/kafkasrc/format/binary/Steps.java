@@ -14,7 +14,7 @@ import java.util.List;
  * Runs the steps for the fields of a row as code made for that row's schema.
  *
  * <p>A loop over steps makes a virtual call for each and loads its settings, each time. Here
- * every four steps get their own copy of the class {@link FourSteps}, which holds them as constants. The JIT compiler
+ * every eight steps get their own copy of the class {@link EightSteps}, which holds them as constants. The JIT compiler
  * then inlines them and folds names, types and offsets into straight code, with no source text to generate. With more
  * steps in a class it would run out of its inlining budget.
  *
@@ -42,12 +42,12 @@ public final class Steps<C, E extends Exception> {
             return;
         }
         List<Step<C, E>> padded = new ArrayList<>(steps);
-        while (padded.size() % FourSteps.COUNT != 0) {
+        while (padded.size() % EightSteps.COUNT != 0) {
             padded.add((context, cells, base) -> {});
         }
-        groups = new Group[padded.size() / FourSteps.COUNT];
+        groups = new Group[padded.size() / EightSteps.COUNT];
         Arrays.setAll(groups, i ->
-                (Group<C, E>) copyTemplate(padded.subList(i * FourSteps.COUNT, (i + 1) * FourSteps.COUNT)));
+                (Group<C, E>) copyTemplate(padded.subList(i * EightSteps.COUNT, (i + 1) * EightSteps.COUNT)));
     }
 
     /** Runs every step. */
@@ -82,7 +82,7 @@ public final class Steps<C, E extends Exception> {
     }
 
     private static byte[] readTemplate() {
-        try (InputStream template = Steps.class.getResourceAsStream(FourSteps.class.getSimpleName() + ".class")) {
+        try (InputStream template = Steps.class.getResourceAsStream(EightSteps.class.getSimpleName() + ".class")) {
             return requireNonNull(template).readAllBytes();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
