@@ -71,6 +71,18 @@ class OddJsonTest {
     }
 
     @Test
+    void aColonAnywhereInANameIsPartOfTheName() throws Exception {
+        for (int place = 0; place < 20; place++) {
+            String start = "n".repeat(place) + ":";
+            Table table = Table.of("json", "`" + start + "1` INT, b INT");
+            Differential differential = new Differential(table);
+
+            assertThat(differential.check("{\"b\":2,\"" + start + "1\":3}")).isEqualTo(Differential.Path.FAST);
+            assertThat(differential.check("{\"b\":2,\"" + start + "1}")).isEqualTo(Differential.Path.HANDED_OVER);
+        }
+    }
+
+    @Test
     void guardAgainstEndlessLoopsChangesNoOutcome() throws Exception {
         // The map column puts the guard on. No record has it, so Flink's format ends without the guard too.
         Dice dice = new Dice(1);

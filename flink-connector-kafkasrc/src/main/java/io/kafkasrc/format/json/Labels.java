@@ -31,10 +31,16 @@ final class Labels {
         shift = Long.numberOfLeadingZeros(table.length - 1L);
         Arrays.fill(table, FieldNames.UNKNOWN);
         for (int i = 0; i < labels.size(); i++) {
-            if (labels.get(i).length() > 0) {
-                table[slot(labels.get(i).firstWord(), labels.get(i).secondWord())] = i;
+            Label label = labels.get(i);
+            if (label.length() > 0 && !seemsToEndEarly(label)) {
+                table[slot(label.firstWord(), label.secondWord())] = i;
             }
         }
+    }
+
+    /** Whether the two words end in a colon that is part of the name. */
+    private static boolean seemsToEndEarly(Label label) {
+        return label.length() > Words.PAIR && label.secondWord() >>> 56 == ':';
     }
 
     /** Skips a label and returns its field, or stays and returns {@link FieldNames#UNKNOWN}. */
