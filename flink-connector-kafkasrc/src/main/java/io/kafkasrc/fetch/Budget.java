@@ -52,6 +52,12 @@ final class Budget {
         return bytes - Math.min(bytes / 2, bytes / 64 + PARTITION_OVERHEAD_BYTES * link.tracks.size());
     }
 
+    /** How many fetches {@code link} may have in flight: so few that brokers which hang leave the others their share. */
+    int depth(Link link) {
+        long share = pool.budget() / usualReserve() / links.size();
+        return (int) Math.max(1, Math.min(link.depth(), share));
+    }
+
     /** Whether the reader has no more than one answer left to read. */
     boolean isReaderHungry() {
         return pool.used() - pool.receivingBytes(usualBytes()) <= usualReserve();

@@ -72,7 +72,7 @@ final class FetchDispatcher {
                 routes.touch();
                 lookup.request();
             }
-            if (link.inFlight() < link.depth() && !starved && !link.tracks.isEmpty()) {
+            if (link.inFlight() < budget.depth(link) && !starved && !link.tracks.isEmpty()) {
                 waiting |= !trySend(link, patience, now) && !starved && link.inFlight() == 0;
             }
         }
@@ -147,7 +147,7 @@ final class FetchDispatcher {
                     lagging.add(track);
                 }
             }
-            roundBytes += (long) fetchBytes * Math.min(hungry ? link.depth() : 1, lagging.size() - before);
+            roundBytes += (long) fetchBytes * Math.min(hungry ? budget.depth(link) : 1, lagging.size() - before);
         }
         return FetchPlanner.horizon(lagging, Math.min(fetchBytes, options.maxPartitionBytes()), roundBytes);
     }

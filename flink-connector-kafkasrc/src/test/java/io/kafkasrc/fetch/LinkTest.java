@@ -4,9 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.kafkasrc.batch.TestBatches;
 import io.kafkasrc.wire.Transport;
+import java.util.Collections;
 import java.util.List;
 import org.apache.kafka.common.Node;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class LinkTest {
     private static final int BYTES = 1 << 20;
@@ -51,6 +54,18 @@ class LinkTest {
         link.sent(new Request(
                 link, List.of(), TestRequests.of(link, List.of(), BYTES, 0).query(), true, BYTES, 0));
         assertThat(link.depth()).isOne();
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 3, 4, 7, 20})
+    void distantBrokersThatHangLeaveRoomForTheOneThatDoesNot(int brokers) {
+        answerAfter(false, 40, 25, 22, 30);
+        Budget budget = new Budget(new BufferPool(27 << 20, () -> {}), Collections.nCopies(brokers, link));
+
+        long heldByOthers = (brokers - 1) * budget.depth(link) * budget.reserveFor(link);
+
+        assertThat(budget.hasRoom(heldByOthers + budget.reserveFor(link))).isTrue();
+        assertThat(budget.depth(link) > 1).isEqualTo(brokers < 4);
     }
 
     @Test
