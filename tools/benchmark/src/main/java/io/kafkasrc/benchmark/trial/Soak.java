@@ -21,7 +21,10 @@ import java.util.function.ToDoubleFunction;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 
-/** One long job under live load. Its figures are the peak of the last third, less the peak of the first. */
+/**
+ * One long job under live load. Its figures are the median of the last third, less that of the first. A leak moves the
+ * median; a peak also moves when the producer, which shares the JVM, or the reader is briefly behind.
+ */
 public final class Soak {
     private static final int RECORDS_PER_SECOND = 200_000;
     private static final int LINGER_MILLIS = 5;
@@ -106,10 +109,11 @@ public final class Soak {
     }
 
     private static double growth(List<Sample> samples, ToDoubleFunction<Sample> value) {
-        return peak(samples.subList(SAMPLES * 2 / 3, SAMPLES), value) - peak(samples.subList(0, SAMPLES / 3), value);
+        return median(samples.subList(SAMPLES * 2 / 3, SAMPLES), value)
+                - median(samples.subList(0, SAMPLES / 3), value);
     }
 
-    private static double peak(List<Sample> samples, ToDoubleFunction<Sample> value) {
-        return samples.stream().mapToDouble(value).max().orElseThrow();
+    private static double median(List<Sample> samples, ToDoubleFunction<Sample> value) {
+        return Statistics.percentile(samples.stream().mapToDouble(value), 50);
     }
 }
