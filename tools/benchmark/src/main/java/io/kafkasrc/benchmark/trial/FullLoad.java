@@ -41,7 +41,8 @@ public final class FullLoad {
         this.wanted = wanted;
         this.trial = trial;
         this.step = step;
-        warmUp = new WarmUp(trial.effort());
+        warmUp = new WarmUp(
+                trial.effort(), "SSL".equals(trial.order().properties().get("security.protocol")));
         Dataset dataset = trial.dataset();
         valuesPerPass = dataset.committedRecords()
                 * dataset.topicCount()

@@ -7,14 +7,19 @@ final class WarmUp {
     private static final Duration LOOK_BACK = Duration.ofMillis(500);
     private static final double QUIET_SHARE = 0.1;
 
+    /** The JDK's ciphers use the processor's instructions only once their callers, which run once in 16 KB, are optimised. */
+    private static final int TIMES_LONGER_FOR_TLS = 5;
+
     private final Effort effort;
+    private final int timesLonger;
     private Duration flowed = Duration.ZERO;
     private Duration flowedAtLastLook = Duration.ZERO;
     private CpuTime cpuAtLastLook = CpuTime.soFar();
     private boolean quiet;
 
-    WarmUp(Effort effort) {
+    WarmUp(Effort effort, boolean tls) {
         this.effort = effort;
+        this.timesLonger = tls ? TIMES_LONGER_FOR_TLS : 1;
     }
 
     /** Notes that records flowed for this long. */
@@ -30,6 +35,7 @@ final class WarmUp {
     }
 
     boolean isOver() {
-        return flowed.compareTo(quiet ? effort.shortestWarmUp() : effort.longestWarmUp()) >= 0;
+        Duration needed = quiet ? effort.shortestWarmUp() : effort.longestWarmUp();
+        return flowed.compareTo(needed.multipliedBy(timesLonger)) >= 0;
     }
 }
