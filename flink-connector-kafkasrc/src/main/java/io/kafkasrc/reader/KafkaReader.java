@@ -51,6 +51,7 @@ public final class KafkaReader<T> implements SourceReader<T, Split> {
     private final long limit;
 
     private final Inbox inbox = new Inbox();
+    private final RightOfWay rightOfWay = new RightOfWay();
     private final SplitOutputs<T> outputs = new SplitOutputs<>();
     private final SplitLedger ledger;
     private final SplitWatch watch;
@@ -139,11 +140,19 @@ public final class KafkaReader<T> implements SourceReader<T, Split> {
         if (allowed == 0) {
             return inbox.nothingFound();
         }
+        giveWayToCheckpoint();
         allowance.spend(slices.read(allowed));
         if (split.isDone()) {
             ledger.touch(split);
         }
         return InputStatus.MORE_AVAILABLE;
+    }
+
+    @SuppressWarnings("ThreadPriorityCheck") // Only speed rests on it.
+    private void giveWayToCheckpoint() {
+        if (rightOfWay.isWithOthers(services.clock().relativeTimeNanos())) {
+            Thread.yield();
+        }
     }
 
     /** Does what has come up since the last poll, apart from reading. */
@@ -278,6 +287,7 @@ public final class KafkaReader<T> implements SourceReader<T, Split> {
     public List<Split> snapshotState(long checkpointId) {
         badRecords.flush();
         committer.snapshot(checkpointId);
+        rightOfWay.checkpoint(services.clock().relativeTimeNanos());
         return snapshot();
     }
 
