@@ -27,6 +27,7 @@ import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.consumer.OffsetAndTimestamp;
 import org.apache.kafka.common.IsolationLevel;
+import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.Node;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.TopicPartitionInfo;
@@ -195,10 +196,15 @@ public final class AdminCluster implements Cluster {
     @Override
     public void commit(Map<TopicPartition, Long> offsets) {
         String group = groupId();
-        Map<TopicPartition, OffsetAndMetadata> commits = new HashMap<>();
-        offsets.forEach((partition, offset) -> commits.put(partition, new OffsetAndMetadata(offset)));
-        calls.call(() -> calls.await(
-                admin.client().alterConsumerGroupOffsets(group, commits).all()));
+        calls.call(() -> {
+            // All are sent before any is waited for, so that one that is refused does not keep the others back.
+            KafkaFuture<?>[] answers = CommitParts.of(group, offsets).stream()
+                    .map(part -> admin.client()
+                            .alterConsumerGroupOffsets(group, part)
+                            .all())
+                    .toArray(KafkaFuture<?>[]::new);
+            return calls.await(KafkaFuture.allOf(answers));
+        });
     }
 
     private String groupId() {

@@ -1,5 +1,6 @@
 package io.kafkasrc.e2e.restore;
 
+import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -15,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
@@ -61,6 +63,27 @@ class AdminClusterTest {
             });
         }
         assertThat(Duration.ofNanos(System.nanoTime() - start)).isGreaterThan(Duration.ofMillis(8 * 300));
+    }
+
+    @Test
+    void commitThatIsLargerThanTheBrokersLargestBatchArrivesWhole() {
+        // The broker writes the group's name with each offset, so a long one stands in for thousands of partitions.
+        String topic = kafka.newTopic("large-commit", 50);
+        Map<TopicPartition, Long> offsets = IntStream.range(0, 50)
+                .boxed()
+                .collect(toMap(number -> new TopicPartition(topic, number), Integer::longValue));
+        Map<String, String> properties = Map.of(
+                "bootstrap.servers",
+                kafka.bootstrapServers(),
+                "group.id",
+                topic + "g".repeat(30_000),
+                "client.id.prefix",
+                "test");
+        try (AdminCluster cluster = new AdminCluster(new ClientProperties(properties, null), "test")) {
+            cluster.commit(offsets);
+
+            assertThat(cluster.committed(offsets.keySet()).values()).isEqualTo(offsets);
+        }
     }
 
     @Test
