@@ -4,7 +4,9 @@ import io.kafkasrc.config.LogThrottle;
 import io.kafkasrc.config.SourceSettings;
 import io.kafkasrc.metrics.ReaderMetrics;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
@@ -30,15 +32,17 @@ final class Committer {
     private final ReaderServices services;
     private final ReaderMetrics metrics;
     private final LogThrottle throttle = new LogThrottle();
-    private final NavigableMap<Long, Map<OpenSplit, Long>> byCheckpoint = new TreeMap<>();
+    private final NavigableMap<Long, List<Commit>> byCheckpoint = new TreeMap<>();
     private boolean automatic;
     private long lastAutomaticAt;
 
     // Shared with the background thread, under this object's lock. A newer commit replaces one that has not started.
-    private @Nullable Map<OpenSplit, Long> queued;
+    private @Nullable List<Commit> queued;
     private boolean running;
-    private @Nullable Map<OpenSplit, Long> succeeded;
+    private @Nullable List<Commit> succeeded;
     private long succeededAt;
+
+    private record Commit(OpenSplit split, long position) {}
 
     Committer(SourceSettings.Commits settings, SplitLedger ledger, ReaderServices services, ReaderMetrics metrics) {
         this.settings = settings;
@@ -63,7 +67,7 @@ final class Committer {
     }
 
     void checkpointCompleted(long checkpointId) {
-        Map<OpenSplit, Long> positions = byCheckpoint.get(checkpointId);
+        List<Commit> positions = byCheckpoint.get(checkpointId);
         byCheckpoint.headMap(checkpointId, true).clear();
         if (positions != null) {
             submit(positions);
@@ -78,56 +82,58 @@ final class Committer {
         }
     }
 
-    private Map<OpenSplit, Long> positions() {
-        Map<OpenSplit, Long> positions = new HashMap<>();
+    private List<Commit> positions() {
+        List<Commit> positions = new ArrayList<>();
         for (OpenSplit split : ledger.all()) {
             // An offset of a topic that is gone or was replaced would mislead whoever starts from the group.
             if (split.split().isResolved() && !split.held && !split.dormant && !split.isInDoubt()) {
-                positions.put(split, split.next());
+                positions.add(new Commit(split, split.next()));
             }
         }
         return positions;
     }
 
-    private synchronized void submit(Map<OpenSplit, Long> positions) {
-        if (positions.isEmpty() || (!running && areCommitted(positions))) {
+    private synchronized void submit(List<Commit> positions) {
+        if (positions.isEmpty()) {
             return;
         }
         queued = positions;
         if (!running) {
             running = true;
             services.background().execute(() -> {
-                for (Map<OpenSplit, Long> next = take(); next != null; next = take()) {
-                    commit(next);
+                for (List<Commit> next = take(); next != null; next = take()) {
+                    if (!areCommitted(next)) {
+                        commit(next);
+                    }
                 }
             });
         }
     }
 
-    private boolean areCommitted(Map<OpenSplit, Long> positions) {
+    private synchronized boolean areCommitted(List<Commit> positions) {
         return positions.equals(succeeded) && services.clock().relativeTimeMillis() - succeededAt < REPEAT_MILLIS;
     }
 
-    private synchronized void note(@Nullable Map<OpenSplit, Long> committed, long began) {
+    private synchronized void note(@Nullable List<Commit> committed, long began) {
         succeeded = committed;
         succeededAt = began;
     }
 
-    private synchronized @Nullable Map<OpenSplit, Long> take() {
-        Map<OpenSplit, Long> next = queued;
+    private synchronized @Nullable List<Commit> take() {
+        List<Commit> next = queued;
         queued = null;
         running = next != null;
         notifyAll();
         return next;
     }
 
-    private void commit(Map<OpenSplit, Long> positions) {
+    private void commit(List<Commit> positions) {
         Map<TopicPartition, Long> offsets = new HashMap<>();
-        positions.forEach((split, position) -> offsets.put(split.partition(), position));
+        positions.forEach(each -> offsets.put(each.split().partition(), each.position()));
         long began = services.clock().relativeTimeMillis();
         try {
             services.cluster().commit(offsets);
-            positions.forEach(OpenSplit::committed);
+            positions.forEach(each -> each.split().committed(each.position()));
             note(positions, began);
             metrics.commitSucceeded(services.clock().relativeTimeMillis() - began);
         } catch (RuntimeException e) {

@@ -91,7 +91,8 @@ final class OpenSplit implements SplitGauges {
                         notBefore == NONE ? null : notBefore,
                         knownEnd())
                 : split.position();
-        return split.withPosition(now).withOrigin(Split.Origin.RESTORED);
+        return new Split(
+                split.partition(), split.topicId(), split.generation(), now, split.stop(), Split.Origin.RESTORED);
     }
 
     /** The end of what can be read, as last seen here or before the restore; zero if it never was. */
