@@ -44,8 +44,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class KafkaEnumerator
         implements SplitEnumerator<Split, EnumeratorState>, SupportsHandleExecutionAttemptSourceEvent {
-    private static final long SHORTEST_TICK_MILLIS = 100;
-    private static final long LONGEST_TICK_MILLIS = 500;
 
     private final SplitEnumeratorContext<Split> context;
     private final SourceSettings.Scan scan;
@@ -102,7 +100,9 @@ public final class KafkaEnumerator
         this.restored = !state.isBlank();
         this.inspector = new Inspector(cluster, settings, clock);
         this.readers = new Readers(context, scan);
-        this.schedule = new Schedule(scan.stop() == null ? scan.discoveryInterval() : Duration.ZERO);
+        this.schedule = new Schedule(
+                scan.stop() == null ? scan.discoveryInterval() : Duration.ZERO,
+                settings.flow().checkpointTriggerCount() != null);
         this.time = new SourceTime(readers.count());
         Long rate = settings.flow().recordsPerSecond();
         this.permits = rate == null ? null : new PermitClock(rate, System.nanoTime());
@@ -144,14 +144,7 @@ public final class KafkaEnumerator
             return;
         }
         beginRoundIfDue();
-        context.callAsync(() -> true, (ignored, never) -> tick(), tickMillis(), tickMillis());
-    }
-
-    /** As seldom as will do: each tick wakes two threads, which shows in the CPU use on a silent topic. */
-    private long tickMillis() {
-        long discovery = scan.discoveryInterval().toMillis();
-        long wanted = trigger != null ? 0 : discovery == 0 ? Long.MAX_VALUE : discovery / 10;
-        return Math.max(SHORTEST_TICK_MILLIS, Math.min(LONGEST_TICK_MILLIS, wanted));
+        context.callAsync(() -> true, (ignored, never) -> tick(), schedule.tickMillis(), schedule.tickMillis());
     }
 
     private void tick() {

@@ -10,16 +10,33 @@ final class Schedule {
     /** Keeps a thousand readers with one doubt from causing a thousand rounds. */
     private static final long URGENT_PAUSE_MILLIS = 500;
 
-    private final Duration discoveryInterval;
+    private static final long SHORTEST_TICK_MILLIS = 100;
+    private static final long LONGEST_TICK_MILLIS = 500;
+
+    private final long discoveryMillis;
+    private final long tickMillis;
+    private long beganMillis;
     private long retryMillis = FIRST_RETRY_MILLIS;
     private long lastEndMillis = Long.MIN_VALUE;
     private long dueMillis = Long.MIN_VALUE;
     private boolean running;
     private boolean urgent;
 
-    /** An interval of zero turns discovery off. */
-    Schedule(Duration discoveryInterval) {
-        this.discoveryInterval = discoveryInterval;
+    /**
+     * A schedule that is asked at every tick.
+     *
+     * @param discoveryInterval zero turns discovery off
+     * @param quickTicks whether something else needs them to be frequent
+     */
+    Schedule(Duration discoveryInterval, boolean quickTicks) {
+        discoveryMillis = discoveryInterval.isZero() ? Long.MAX_VALUE : Math.max(1, discoveryInterval.toMillis());
+        long ticksPerDiscovery = (discoveryMillis - 1) / LONGEST_TICK_MILLIS + 1;
+        tickMillis = Math.max(SHORTEST_TICK_MILLIS, quickTicks ? 0 : discoveryMillis / ticksPerDiscovery);
+    }
+
+    /** As seldom as will do: each tick wakes two threads, which shows in the CPU use on a silent topic. */
+    long tickMillis() {
+        return tickMillis;
     }
 
     /** Whether a round is due. If so, it counts as running until {@link #ended}. */
@@ -28,6 +45,7 @@ final class Schedule {
             return false;
         }
         running = true;
+        beganMillis = nowMillis;
         urgent = false;
         return true;
     }
@@ -41,13 +59,13 @@ final class Schedule {
     void ended(long nowMillis, boolean settled) {
         running = false;
         lastEndMillis = nowMillis;
-        long pause = discoveryInterval.isZero() ? Long.MAX_VALUE : discoveryInterval.toMillis();
+        // Half a tick early, or a tick that is on time would miss it as often as not.
+        dueMillis = beganMillis + Math.min(discoveryMillis - tickMillis / 2, Long.MAX_VALUE - beganMillis);
         if (settled) {
             retryMillis = FIRST_RETRY_MILLIS;
         } else {
-            pause = Math.min(pause, retryMillis);
+            dueMillis = Math.min(dueMillis, nowMillis + retryMillis);
             retryMillis = Math.min(2 * retryMillis, LAST_RETRY_MILLIS);
         }
-        dueMillis = nowMillis + Math.min(pause, Long.MAX_VALUE - nowMillis);
     }
 }

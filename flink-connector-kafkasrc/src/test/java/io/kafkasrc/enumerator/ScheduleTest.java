@@ -1,0 +1,45 @@
+package io.kafkasrc.enumerator;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ScheduleTest {
+    private static final long ROUND_MILLIS = 40;
+
+    @ParameterizedTest
+    @ValueSource(longs = {100, 250, 700, 1_000, 30_000})
+    void discoveryKeepsItsIntervalHoweverLongRoundsTake(long interval) {
+        Schedule schedule = new Schedule(Duration.ofMillis(interval), false);
+
+        assertThat(rounds(schedule, 3 * interval, true)).containsExactly(0L, interval, 2 * interval, 3 * interval);
+    }
+
+    @Test
+    void settledSourceWithDiscoveryOffHasOneRound() {
+        assertThat(rounds(new Schedule(Duration.ZERO, false), 3_600_000, true)).containsExactly(0L);
+    }
+
+    @Test
+    void unsettledRoundIsRepeatedWithBackOffEvenWithDiscoveryOff() {
+        assertThat(rounds(new Schedule(Duration.ZERO, true), 13_000, false))
+                .containsExactly(0L, 300L, 900L, 2_000L, 4_100L, 8_200L, 12_300L);
+    }
+
+    /** The times at which rounds begin. */
+    private static List<Long> rounds(Schedule schedule, long until, boolean settled) {
+        List<Long> began = new ArrayList<>();
+        for (long now = 0; now <= until; now += schedule.tickMillis()) {
+            if (schedule.begin(now)) {
+                began.add(now);
+                schedule.ended(now + ROUND_MILLIS, settled);
+            }
+        }
+        return began;
+    }
+}
