@@ -68,7 +68,6 @@ public final class KafkaSource<T>
 
     /** A builder with every default in place. */
     public static <T> KafkaSourceBuilder<T> builder() {
-        Protocol.loadInBackground();
         return new KafkaSourceBuilder<>();
     }
 
@@ -92,12 +91,14 @@ public final class KafkaSource<T>
 
     @Override
     public SplitEnumerator<Split, EnumeratorState> createEnumerator(SplitEnumeratorContext<Split> context) {
+        Protocol.loadInBackground();
         return KafkaEnumerator.fresh(context, draft.complete());
     }
 
     @Override
     public SplitEnumerator<Split, EnumeratorState> restoreEnumerator(
             SplitEnumeratorContext<Split> context, EnumeratorState state) {
+        Protocol.loadInBackground();
         return KafkaEnumerator.restored(context, draft.complete(), state);
     }
 

@@ -86,7 +86,7 @@ public record ClientFiles(
 
     /** Whether there is any file to read. */
     public boolean any() {
-        return !equals(NONE);
+        return propertiesFile != null || propertiesDir != null || jaasFile != null;
     }
 
     /** Reads the files, and lays them under and over {@code given}. */

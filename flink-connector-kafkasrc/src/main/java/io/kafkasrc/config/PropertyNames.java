@@ -19,9 +19,15 @@ public final class PropertyNames {
     /** Plug-ins' own names that look like slips. */
     private static final Set<String> LOOKALIKES = Set.of("clientId", "client_id");
 
-    private static final Map<String, ConfigDef.ConfigKey> KNOWN = definitions();
+    private static final Map<String, ConfigDef.ConfigKey> OF_CONSUMER =
+            ConsumerConfig.configDef().configKeys();
 
     private PropertyNames() {}
+
+    /** Loaded only for a name that is not the consumer's, which spares most jobs the time. */
+    private static final class All {
+        static final Map<String, ConfigDef.ConfigKey> KNOWN = definitions();
+    }
 
     private static Map<String, ConfigDef.ConfigKey> definitions() {
         ConfigDef.Importance low = ConfigDef.Importance.LOW;
@@ -34,16 +40,16 @@ public final class PropertyNames {
                 .configKeys());
         known.putAll(ProducerConfig.configDef().configKeys());
         known.putAll(AdminClientConfig.configDef().configKeys());
-        known.putAll(ConsumerConfig.configDef().configKeys());
+        known.putAll(OF_CONSUMER);
         return Map.copyOf(known);
     }
 
     static boolean isKnown(String name) {
-        return KNOWN.containsKey(name);
+        return definition(name).isPresent();
     }
 
     static Optional<ConfigDef.ConfigKey> definition(String name) {
-        return Optional.ofNullable(KNOWN.get(name));
+        return Optional.ofNullable((OF_CONSUMER.containsKey(name) ? OF_CONSUMER : All.KNOWN).get(name));
     }
 
     /** Whether the value could be a secret. Nothing tells which of a plug-in's values are. */
@@ -53,7 +59,7 @@ public final class PropertyNames {
 
     /** The real name that an unknown one is a slip for, if it is. Otherwise it may be a plug-in's. */
     static Optional<String> meant(String name) {
-        return meant(name, KNOWN.keySet());
+        return meant(name, All.KNOWN.keySet());
     }
 
     static Optional<String> meant(String name, Collection<String> known) {

@@ -14,7 +14,14 @@ import org.apache.flink.streaming.api.lineage.SourceLineageVertex;
  * One dataset, with the name and namespace that Apache's connector gives it. Listeners send lineage to other systems,
  * so it holds no client property but one address.
  */
-public record SourceLineage(Boundedness boundedness, List<LineageDataset> datasets) implements SourceLineageVertex {
+public final class SourceLineage implements SourceLineageVertex {
+    private final Boundedness boundedness;
+    private final LineageDataset dataset;
+
+    private SourceLineage(Boundedness boundedness, LineageDataset dataset) {
+        this.boundedness = boundedness;
+        this.dataset = dataset;
+    }
 
     /** Describes a source without contacting Kafka. */
     public static SourceLineage of(SourceSettings settings) {
@@ -26,7 +33,17 @@ public record SourceLineage(Boundedness boundedness, List<LineageDataset> datase
                 .strip();
         return new SourceLineage(
                 settings.scan().boundedness(),
-                List.of(new Dataset(facet.value(), "kafka://" + firstServer, Map.of(facet.name(), facet))));
+                new Dataset(facet.value(), "kafka://" + firstServer, Map.of(facet.name(), facet)));
+    }
+
+    @Override
+    public Boundedness boundedness() {
+        return boundedness;
+    }
+
+    @Override
+    public List<LineageDataset> datasets() {
+        return List.of(dataset);
     }
 
     private static Facet facet(Subscription subscription) {

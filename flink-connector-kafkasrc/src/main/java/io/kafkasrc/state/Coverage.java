@@ -38,6 +38,11 @@ public record Coverage(
         partitions = Collections.unmodifiableSet(new HashSet<>(partitions));
     }
 
+    /** Whether this is like {@link #NOTHING}. */
+    public boolean isNothing() {
+        return topics.isEmpty() && partitions.isEmpty() && pattern == null && !closed;
+    }
+
     /** Tests whether a partition is covered. */
     public Predicate<TopicPartition> matcher() {
         Predicate<String> matches = pattern == null

@@ -25,7 +25,13 @@ public sealed interface EnumeratorEvent extends SourceEvent {
             Map<String, UUID> topicIds,
             Set<String> dormantTopics,
             boolean checkpointing)
-            implements EnumeratorEvent {}
+            implements EnumeratorEvent {
+        /** Short, since Flink formats every event that it sends. */
+        @Override
+        public String toString() {
+            return "Keep(" + generations.size() + " splits)";
+        }
+    }
 
     /** Asks for a {@link ReaderEvent.Report}. The reader goes on reading. */
     record ReportRequest() implements EnumeratorEvent {}

@@ -33,7 +33,7 @@ public record EnumeratorState(
 
     /** Whether the source has yet to get a first answer from its cluster. */
     public boolean isBlank() {
-        return topics.isEmpty() && coverage.equals(Coverage.NOTHING);
+        return topics.isEmpty() && coverage.isNothing();
     }
 
     /** Whether {@code split} is the valid copy of its partition's split, and not a stale or dropped one. */

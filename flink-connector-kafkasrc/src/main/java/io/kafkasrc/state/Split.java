@@ -38,6 +38,12 @@ public record Split(
         return partition.toString();
     }
 
+    /** Short, since Flink formats every split that it assigns, in case it needs an error message. */
+    @Override
+    public String toString() {
+        return partition + " at " + position.next() + (stop == null ? "" : " until " + stop);
+    }
+
     /** Whether the position and any stop are numbers, so that the split can be read. */
     public boolean isResolved() {
         return position.next() instanceof Offset.At && (stop == null || stop instanceof Offset.At);
