@@ -109,6 +109,9 @@ public final class Reconciler {
             return;
         }
         TopicState known = draft.topic(name);
+        if (known != null && known.hasAllOf(info.partitions())) {
+            return;
+        }
         List<Integer> fromFirst = new ArrayList<>();
         List<Integer> configured = new ArrayList<>();
         for (TopicPartition partition : scope.partitionsOf(name, info.partitions())) {

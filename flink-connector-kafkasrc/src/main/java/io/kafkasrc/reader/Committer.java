@@ -86,7 +86,7 @@ final class Committer {
         List<Commit> positions = new ArrayList<>();
         for (OpenSplit split : ledger.all()) {
             // An offset of a topic that is gone or was replaced would mislead whoever starts from the group.
-            if (split.split().isResolved() && !split.held && !split.dormant && !split.isInDoubt()) {
+            if (split.isResolved() && !split.held && !split.dormant && !split.isInDoubt()) {
                 positions.add(new Commit(split, split.next()));
             }
         }

@@ -181,11 +181,7 @@ public final class KafkaReader<T> implements SourceReader<T, Split> {
     private void updateFeeds(List<OpenSplit> changed) {
         List<Feed> opened = new ArrayList<>();
         for (OpenSplit split : changed) {
-            if (split.isDone()
-                    || split.held
-                    || split.underInquiry
-                    || !split.split().isResolved()
-                    || outputs.isPaused(split)) {
+            if (split.isDone() || split.held || split.underInquiry || !split.isResolved() || outputs.isPaused(split)) {
                 split.closeFeed();
             } else if (split.feed() == null) {
                 opened.add(split.openFeed());

@@ -60,7 +60,7 @@ final class LagLookup implements Runnable {
     }
 
     private static boolean needsLookup(OpenSplit split, long now) {
-        if (!split.split().isResolved() || split.dormant || split.isInDoubt()) {
+        if (!split.isResolved() || split.dormant || split.isInDoubt()) {
             return false;
         }
         LogStatus status = split.status();

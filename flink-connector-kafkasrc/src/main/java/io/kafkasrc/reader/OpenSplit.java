@@ -22,6 +22,10 @@ final class OpenSplit implements SplitGauges {
     /** As assigned, apart from the topic id. The position is in the fields below. */
     private volatile Split split;
 
+    // Copies, since a sweep over thousands of splits pays for each object that it has to look into.
+    private final boolean resolved;
+    private final long stop;
+
     private long next;
     private int epoch;
     private long notBefore;
@@ -67,6 +71,8 @@ final class OpenSplit implements SplitGauges {
 
     OpenSplit(Split split) {
         this.split = split;
+        this.resolved = split.isResolved();
+        this.stop = split.stop() instanceof Offset.At at ? at.value() : Long.MAX_VALUE;
         this.held = split.origin() == Split.Origin.RESTORED;
         this.followsLogStart = split.origin() == Split.Origin.ASSIGNED_AT_LOG_START;
         Position position = split.position();
@@ -109,13 +115,17 @@ final class OpenSplit implements SplitGauges {
         return epoch >= 0;
     }
 
+    boolean isResolved() {
+        return resolved;
+    }
+
     long stop() {
-        return split.stop() instanceof Offset.At at ? at.value() : Long.MAX_VALUE;
+        return stop;
     }
 
     /** Whether there is nothing more to wait for from it. */
     boolean isDone() {
-        return dropped || (!held && (dormant || (split.isResolved() && next >= stop())));
+        return dropped || (!held && (dormant || (resolved && next >= stop)));
     }
 
     /** Goes on under {@code topicId}, from the same offset. */

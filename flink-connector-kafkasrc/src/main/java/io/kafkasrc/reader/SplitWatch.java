@@ -68,9 +68,8 @@ final class SplitWatch {
     }
 
     private void reportWait(OpenSplit split, long now) {
-        LogStatus status = split.status();
-        boolean waits = status != null && split.stop() != Long.MAX_VALUE && split.next() >= status.readableEnd();
-        if (status != null && waits && throttle.due(split.partition(), now)) {
+        LogStatus status = split.stop() == Long.MAX_VALUE ? null : split.status();
+        if (status != null && split.next() >= status.readableEnd() && throttle.due(split.partition(), now)) {
             LOG.warn(
                     "The read of {} is to stop at offset {}, but waits at offset {} for {}.",
                     split.partition(),

@@ -25,6 +25,14 @@ public record TopicState(@Nullable UUID id, boolean dormant, Map<Integer, Intege
         return id == null ? dormant : !id.equals(otherId);
     }
 
+    /** Whether each of a topic's first {@code partitions} has a split. */
+    public boolean hasAllOf(int partitions) {
+        return generations.keySet().stream()
+                        .filter(number -> number < partitions)
+                        .count()
+                == partitions;
+    }
+
     /** This topic with other splits. */
     public TopicState withGenerations(Map<Integer, Integer> newGenerations) {
         return new TopicState(id, dormant, newGenerations);
