@@ -1,7 +1,5 @@
 package io.kafkasrc.benchmark;
 
-import static java.util.stream.Collectors.joining;
-
 import io.kafkasrc.benchmark.job.Contender;
 import io.kafkasrc.benchmark.trial.Effort;
 import io.kafkasrc.benchmark.trial.Outcome;
@@ -9,13 +7,11 @@ import io.kafkasrc.benchmark.trial.TrialOrder;
 import io.kafkasrc.benchmark.workload.Workload;
 import io.kafkasrc.broker.Jdk;
 import java.io.BufferedReader;
-import java.io.File;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -84,7 +80,7 @@ record TrialLauncher(
         command.add(settings.effort() == Effort.SMOKE ? "-XX:TieredStopAtLevel=1" : "-XX:+AlwaysPreTouch");
         command.addAll(OPTIMISE_HOT_CODE_ONLY);
         command.addAll(jvmOptions);
-        command.addAll(List.of("-cp", classPath(workload), TrialMain.class.getName()));
+        command.addAll(List.of("-cp", TrialClassPath.of(workload, scratch), TrialMain.class.getName()));
         command.addAll(List.of(orderFile.toString(), outcomeFile.toString()));
         Process process =
                 new ProcessBuilder(command).redirectError(logFile.toFile()).start();
@@ -95,15 +91,5 @@ record TrialLauncher(
             throw new IOException(contender.label() + " failed:\n" + Files.readString(logFile));
         }
         return InstantiationUtil.deserializeObject(Files.readAllBytes(outcomeFile), Outcome.class.getClassLoader());
-    }
-
-    /** The registry format's jar holds its own copy of flink-avro, so a trial gets only one of the two. */
-    private static String classPath(Workload workload) {
-        String unwanted = workload.dataset().payload().registrySchema() == null
-                ? "flink-sql-avro-confluent-registry-"
-                : "flink-avro-";
-        return Arrays.stream(System.getProperty("java.class.path").split(File.pathSeparator))
-                .filter(entry -> !new File(entry).getName().startsWith(unwanted))
-                .collect(joining(File.pathSeparator));
     }
 }

@@ -9,7 +9,7 @@ import org.apache.flink.runtime.jobgraph.JobGraph;
 
 /** What start, checkpoint and discovery cost on one of the dataset's topics, and on all of them. */
 public final class Scale {
-    private static final int CHECKPOINTS = 5;
+    private static final int CHECKPOINTS = 15;
 
     private Scale() {}
 
@@ -19,8 +19,8 @@ public final class Scale {
         Dataset all = trial.dataset();
         // Thrown away. Warming up on thousands of partitions keeps a cold first run from flattering the growth.
         costs(trial, all.times(all.topicCount() / 2), Duration.ofMillis(1));
-        Duration rounds =
-                Duration.ofSeconds(Math.max(1, trial.effort().measure().toSeconds()));
+        Duration rounds = Duration.ofSeconds(
+                Math.max(1, trial.effort().measure().multipliedBy(3).toSeconds()));
         Costs small = costs(trial, all.times(1), rounds);
         Costs large = costs(trial, all, rounds);
         return Map.of(
@@ -43,7 +43,10 @@ public final class Scale {
         try (RunningJob job = trial.start(plan, 1)) {
             job.awaitCount(dataset.committedRecords() * dataset.topicCount());
             double start = starting.millis();
+            // Registering the metrics, and compiling, go on after the last record.
+            job.idle(trial.effort().shortestWarmUp());
             double discovery = Timings.cpuMillisPerSecond(job, rounds);
+
             double checkpoint =
                     Statistics.percentile(DoubleStream.generate(job::checkpoint).limit(CHECKPOINTS), 50);
             return new Costs(start, checkpoint, discovery);

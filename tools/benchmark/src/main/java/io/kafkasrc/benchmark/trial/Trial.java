@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.runtime.jobgraph.JobGraph;
@@ -22,6 +23,7 @@ public final class Trial {
     static final Duration ONLY_ON_REQUEST = Duration.ofDays(1);
 
     private static final Duration CHECKPOINT_INTERVAL = Duration.ofMillis(500);
+    private static final Duration CLUSTER_POLL = Duration.ofMillis(10);
     private static final int SLOTS = 2;
 
     private final TrialOrder order;
@@ -51,6 +53,10 @@ public final class Trial {
                 .withRandomPorts()
                 .build());
         cluster.start();
+        // That returns while the cluster is still starting, which would count as the first job's start-up.
+        while (cluster.requestClusterOverview().join().getNumSlotsTotal() < SLOTS) {
+            LockSupport.parkNanos(CLUSTER_POLL.toNanos());
+        }
     }
 
     /** Measures, and only then takes the checksum, so that its code does not shape what the compiler makes. */
