@@ -84,7 +84,7 @@ final class StockDecoder {
                 throw new IllegalStateException("Endless output");
             }
             if (row != null) {
-                out.collect(project(row));
+                out.collect(EncodedStrings.in(project(row)));
             }
         }
 
