@@ -1,5 +1,6 @@
 package io.kafkasrc.fetch;
 
+import io.kafkasrc.wire.Transport;
 import java.util.Collection;
 
 /**
@@ -54,8 +55,11 @@ final class Budget {
 
     /** How many fetches {@code link} may have in flight: so few that brokers which hang leave the others their share. */
     int depth(Link link) {
+        if (!link.takesSeveral()) {
+            return 1;
+        }
         long share = pool.budget() / usualReserve() / links.size();
-        return (int) Math.max(1, Math.min(link.depth(), share));
+        return (int) Math.max(1, Math.min(Transport.MAX_IN_FLIGHT, share));
     }
 
     /** Whether the reader has no more than one answer left to read. */
@@ -82,7 +86,10 @@ final class Budget {
     }
 
     private long taken() {
-        long reserved = links.stream().mapToLong(Link::reserved).sum();
+        long reserved = 0;
+        for (Link link : links) {
+            reserved += link.reserved();
+        }
         return pool.used() + Math.max(0, reserved - pool.receivingBytes(usualBytes()));
     }
 }

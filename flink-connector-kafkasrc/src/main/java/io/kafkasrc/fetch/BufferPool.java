@@ -104,9 +104,11 @@ final class BufferPool implements ReceiveBuffers {
 
     /** The part of {@link #used} that answers are still being read into, counting at most {@code mostEach} for one. */
     synchronized long receivingBytes(int mostEach) {
-        return receiving.keySet().stream()
-                .mapToLong(array -> Math.min(array.length, mostEach))
-                .sum();
+        long bytes = 0;
+        for (byte[] array : receiving.keySet()) {
+            bytes += Math.min(array.length, mostEach);
+        }
+        return bytes;
     }
 
     /** From now on, refuses answers of any size that {@code sizes} does not accept at that moment. */

@@ -1,6 +1,5 @@
 package io.kafkasrc.fetch;
 
-import io.kafkasrc.wire.Transport;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.kafka.common.Node;
@@ -10,12 +9,6 @@ import org.jspecify.annotations.Nullable;
 final class Link {
     /** A broker that takes this much longer than it was allowed to is not waited for. */
     private static final long PATIENCE_MILLIS = 1000;
-
-    /** A broker that has ever answered sooner than this is near. */
-    private static final long DISTANT_MILLIS = 8;
-
-    /** The first answers are slow wherever the broker is, while classes are loaded. */
-    private static final int COLD_ANSWERS = 3;
 
     final List<Track> tracks = new ArrayList<>();
     Node node;
@@ -36,9 +29,8 @@ final class Link {
     /** Oldest first, which is the order in which a broker answers. */
     private final List<Request> inFlight = new ArrayList<>();
 
-    private long answers;
-    private long quickestMillis = Long.MAX_VALUE;
-    private boolean strained;
+    /** Until it has answered, nothing says that the broker is prompt. */
+    private boolean prompt;
 
     Link(Node node) {
         this.node = node;
@@ -51,9 +43,7 @@ final class Link {
     }
 
     void answered(Request request, long now, boolean throttled) {
-        answers++;
-        quickestMillis = Math.min(quickestMillis, now - request.sentAt());
-        strained = throttled || now > request.dueAt() + PATIENCE_MILLIS / 2;
+        prompt = !throttled && now <= request.dueAt() + PATIENCE_MILLIS / 2;
         settle(request);
     }
 
@@ -83,11 +73,10 @@ final class Link {
         return bytes;
     }
 
-    /** How many fetches it pays to have in flight. Behind one that is held, throttled or slow, another could time out. */
-    int depth() {
-        boolean distant = answers > COLD_ANSWERS && quickestMillis >= DISTANT_MILLIS;
+    /** Whether it can have several fetches in flight. Behind one that is held, throttled or slow, another could time out. */
+    boolean takesSeveral() {
         boolean held = !inFlight.isEmpty() && inFlight.get(0).mayBeHeld();
-        return distant && !held && !strained && oversize == 0 ? Transport.MAX_IN_FLIGHT : 1;
+        return prompt && !held && oversize == 0;
     }
 
     boolean isLate(long now) {

@@ -29,6 +29,8 @@ final class ClientParts {
     private final AbstractConfig config;
     private final Class<?> logContextClass = Linker.utilityClass("LogContext");
     private final Object logContext;
+    private final Constructor<FetchSessionHandler> sessionHandlers =
+            Linker.link(() -> FetchSessionHandler.class.getConstructor(logContextClass, int.class));
 
     ClientParts(AbstractConfig config) {
         this.config = config;
@@ -112,8 +114,6 @@ final class ClientParts {
     }
 
     FetchSessionHandler sessionHandler(int brokerId) {
-        return Linker.link(() -> FetchSessionHandler.class
-                .getConstructor(logContextClass, int.class)
-                .newInstance(logContext, brokerId));
+        return Linker.link(() -> sessionHandlers.newInstance(logContext, brokerId));
     }
 }

@@ -3,7 +3,6 @@ package io.kafkasrc.fetch;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.kafkasrc.batch.TestBatches;
-import io.kafkasrc.wire.Transport;
 import java.util.Collections;
 import java.util.List;
 import org.apache.kafka.common.Node;
@@ -25,27 +24,27 @@ class LinkTest {
     }
 
     @Test
-    void brokerThatAlwaysTakesLongGetsSeveralFetches() {
-        answerAfter(false, 40, 25, 22);
-        assertThat(link.depth()).isOne();
-        answerAfter(false, 30);
-        assertThat(link.depth()).isEqualTo(Transport.MAX_IN_FLIGHT);
+    void brokerTakesSeveralFetchesOnceItHasAnswered() {
+        assertThat(link.takesSeveral()).isFalse();
+        answerAfter(false, 2);
+        assertThat(link.takesSeveral()).isTrue();
     }
 
     @Test
-    void brokerThatOnceAnsweredAtOnceGetsOneFetch() {
-        answerAfter(false, 40, 2, 25, 22, 30);
-        assertThat(link.depth()).isOne();
+    void brokerWhoseLastAnswerWasOversizedGetsOneFetch() {
+        answerAfter(false, 2);
+        link.oversize = 2 * BYTES;
+        assertThat(link.takesSeveral()).isFalse();
     }
 
     @Test
     void slowOrThrottlingBrokerGetsOneFetchUntilItRecovers() {
         answerAfter(false, 40, 25, 22, 900);
-        assertThat(link.depth()).isOne();
+        assertThat(link.takesSeveral()).isFalse();
         answerAfter(true, 30);
-        assertThat(link.depth()).isOne();
+        assertThat(link.takesSeveral()).isFalse();
         answerAfter(false, 30);
-        assertThat(link.depth()).isEqualTo(Transport.MAX_IN_FLIGHT);
+        assertThat(link.takesSeveral()).isTrue();
     }
 
     @Test
@@ -53,12 +52,12 @@ class LinkTest {
         answerAfter(false, 40, 25, 22, 30);
         link.sent(new Request(
                 link, List.of(), TestRequests.of(link, List.of(), BYTES, 0).query(), true, BYTES, 0));
-        assertThat(link.depth()).isOne();
+        assertThat(link.takesSeveral()).isFalse();
     }
 
     @ParameterizedTest
     @ValueSource(ints = {1, 2, 3, 4, 7, 20})
-    void distantBrokersThatHangLeaveRoomForTheOneThatDoesNot(int brokers) {
+    void brokersThatHangLeaveRoomForTheOneThatDoesNot(int brokers) {
         answerAfter(false, 40, 25, 22, 30);
         Budget budget = new Budget(new BufferPool(27 << 20, () -> {}), Collections.nCopies(brokers, link));
 
