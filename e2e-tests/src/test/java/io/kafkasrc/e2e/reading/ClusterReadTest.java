@@ -43,8 +43,6 @@ import org.apache.kafka.common.quota.ClientQuotaEntity;
 import org.apache.kafka.common.requests.FetchMetadata;
 import org.apache.kafka.common.requests.FetchRequest;
 import org.apache.kafka.common.requests.RequestHeader;
-import org.apache.logging.log4j.Level;
-import org.apache.logging.log4j.core.config.Configurator;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
@@ -56,7 +54,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Reading from three brokers. The debug log of kafka-clients shows that what a test is about really took place. */
 @ExtendWith(TestFlink.class)
 class ClusterReadTest {
-    private static final List<Class<?>> WITNESSES = List.of(FetchSessionHandler.class, Selector.class);
     private static EmbeddedKafka cluster;
     private static TestKafka kafka;
 
@@ -65,7 +62,7 @@ class ClusterReadTest {
     private final KafkaSourceBuilder<String> source = strings(kafka, topic).setClientIdPrefix(topic);
 
     @AutoClose
-    private final CapturedLog log = new CapturedLog();
+    private final CapturedLog log = new CapturedLog(FetchSessionHandler.class, Selector.class);
 
     @BeforeAll
     static void startCluster() {
@@ -79,12 +76,10 @@ class ClusterReadTest {
                 .config("replica.selector.class", "org.apache.kafka.common.replica.RackAwareReplicaSelector")
                 .start();
         kafka = new TestKafka(cluster.bootstrapServers());
-        WITNESSES.forEach(witness -> Configurator.setLevel(witness.getName(), Level.DEBUG));
     }
 
     @AfterAll
     static void stopCluster() {
-        WITNESSES.forEach(witness -> Configurator.setLevel(witness.getName(), Level.WARN));
         kafka.close();
         cluster.close();
     }

@@ -24,8 +24,6 @@ import org.apache.flink.configuration.MemorySize;
 import org.apache.kafka.clients.FetchSessionHandler;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.network.Selector;
-import org.apache.logging.log4j.Level;
-import org.apache.logging.log4j.core.config.Configurator;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
@@ -35,7 +33,6 @@ import org.junit.jupiter.api.extension.ExtendWith;
 /** Reading with several fetches in flight, over a round trip of 30 ms and a login that soon expires. */
 @ExtendWith(TestFlink.class)
 class DistantBrokerTest {
-    private static final List<Class<?>> WITNESSES = List.of(FetchSessionHandler.class, Selector.class);
     private static final String MODULE = "org.apache.kafka.common.security.plain.PlainLoginModule required ";
     private static final int PARTITIONS = 6;
     private static final int RECORDS = 30_000;
@@ -45,7 +42,7 @@ class DistantBrokerTest {
     private final String client = uniqueName("distant");
 
     @AutoClose
-    private final CapturedLog log = new CapturedLog();
+    private final CapturedLog log = new CapturedLog(FetchSessionHandler.class, Selector.class);
 
     @BeforeAll
     static void startCluster() {
@@ -61,12 +58,10 @@ class DistantBrokerTest {
                 .start();
         cluster.broker(0).proxy().delay(Duration.ofMillis(30));
         kafka = new TestKafka(cluster.bootstrapServers());
-        WITNESSES.forEach(witness -> Configurator.setLevel(witness.getName(), Level.DEBUG));
     }
 
     @AfterAll
     static void stopCluster() {
-        WITNESSES.forEach(witness -> Configurator.setLevel(witness.getName(), Level.WARN));
         kafka.close();
         cluster.close();
     }
