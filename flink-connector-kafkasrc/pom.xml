@@ -13,6 +13,12 @@
   <artifactId>flink-connector-kafkasrc</artifactId>
   <description>The Kafka source for Flink's DataStream API and SQL.</description>
 
+  <properties>
+    <!-- The jar is loaded by users' clusters, and Flink 1.20 to 2.3 are made for Java 17. -->
+    <maven.compiler.release>17</maven.compiler.release>
+    <maven.compiler.testRelease>25</maven.compiler.testRelease>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.apache.kafka</groupId>
@@ -23,12 +29,12 @@
     <dependency>
       <groupId>com.github.luben</groupId>
       <artifactId>zstd-jni</artifactId>
-      <version>1.5.7-17</version>
+      <version>1.6.0-3</version>
     </dependency>
     <dependency>
       <groupId>org.xerial.snappy</groupId>
       <artifactId>snappy-java</artifactId>
-      <version>1.1.10.7</version>
+      <version>1.1.10.13</version>
     </dependency>
     <dependency>
       <groupId>ch.randelshofer</groupId>
@@ -172,7 +178,7 @@
         <!-- The pom that users get stands without the parent, so that the jar alone can be installed. -->
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>flatten-maven-plugin</artifactId>
-        <version>1.8.0</version>
+        <version>1.10.2</version>
         <executions>
           <execution>
             <phase>prepare-package</phase>
@@ -188,7 +194,7 @@
       </plugin>
       <plugin>
         <artifactId>maven-source-plugin</artifactId>
-        <version>3.4.0</version>
+        <version>3.5.0</version>
         <executions>
           <execution>
             <goals>
@@ -288,8 +294,8 @@
                     <exclude>META-INF/LICENSE*</exclude>
                     <exclude>META-INF/NOTICE*</exclude>
                     <exclude>common/message/**</exclude>
-                    <exclude>META-INF/versions/*/ch/randelshofer/**</exclude>
-                    <exclude>META-INF/versions/*/com/fasterxml/**</exclude>
+                    <!-- Unused, since this is no multi-release jar. -->
+                    <exclude>META-INF/versions/**</exclude>
                   </excludes>
                 </filter>
               </filters>

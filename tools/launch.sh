@@ -31,12 +31,12 @@ build() {
   (cd "$root" && mvn --batch-mode -Dquick --projects "$module${also:+,$also}" --also-make compile) \
     </dev/null >"$target/launch.log" 2>&1 || {
     tail -n 30 "$target/launch.log" >&2
-    fail "The build failed; it needs JDK 17 or later. The whole log is in $target/launch.log"
+    fail "The build failed; it needs JDK 25 and Maven 3.10, or later ones. The whole log is in $target/launch.log"
   }
   mv "$target/launch.building" "$target/launch.built"
 }
 
-command -v "$java" >/dev/null || fail "JDK 17 or later is needed, but $java was not found."
+command -v "$java" >/dev/null || fail "JDK 25 or later is needed, but $java was not found."
 if [ "${1:-}" = --skip-build ]; then
   shift
   [ -f "$target/launch.classpath" ] || fail "Nothing is built yet. Run this once without --skip-build."
@@ -45,7 +45,9 @@ elif is_stale; then
 fi
 
 # These JVMs are short-lived or only start others, so quick compilation suits them. JAVA_OPTS can override it.
+# Flink needs the JDK's internals, and the codecs need native code; without these options Java warns of both.
 # shellcheck disable=SC2086
 exec "$java" -XX:TieredStopAtLevel=1 -XX:+UseSerialGC \
+  --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow \
   --add-opens=java.base/java.lang=ALL-UNNAMED --add-opens=java.base/java.util=ALL-UNNAMED ${JAVA_OPTS:-} \
   -cp "$target/classes:$(cat "$target/launch.classpath")" "$main" "$@"

@@ -42,7 +42,7 @@ class ArchitectureTest {
             metrics    fetch
             reader     api config state batch fetch cluster plan metrics wire
             format     api state
-            lineage    config
+            lineage    api config
             table      root api config format state
             """;
 

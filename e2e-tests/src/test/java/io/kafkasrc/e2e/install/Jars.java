@@ -1,5 +1,6 @@
 package io.kafkasrc.e2e.install;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import ch.randelshofer.fastdoubleparser.JavaDoubleParser;
@@ -17,6 +18,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.jar.JarEntry;
 import java.util.jar.JarOutputStream;
+import java.util.spi.ToolProvider;
 import java.util.stream.Stream;
 
 /** The jars that a user would have: the packaged connector, a Flink of some version, and jars of their own. */
@@ -91,6 +93,18 @@ public final class Jars {
             }
         }
         return jar;
+    }
+
+    /** Compiles one class of these tests again, for the oldest Java that the connector serves, and returns where to. */
+    static Path compileForJava17(Class<?> type, Path directory) {
+        Path classes = directory.resolve("classes");
+        Path source = Path.of("src/test/java", type.getName().replace('.', '/') + ".java");
+        String[] arguments = {
+            "--release", "17", "-cp", System.getProperty("java.class.path"), "-d", classes.toString(), source.toString()
+        };
+        assertThat(ToolProvider.findFirst("javac").orElseThrow().run(System.out, System.err, arguments))
+                .isZero();
+        return classes;
     }
 
     @SafeVarargs

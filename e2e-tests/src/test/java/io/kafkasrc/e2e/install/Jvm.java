@@ -31,10 +31,14 @@ public final class Jvm implements AutoCloseable {
     private final Process process;
     private final Path output;
 
-    /** Starts it. */
+    /** Starts it, on the Java that runs the tests. */
     public Jvm(Path directory, List<Path> jars, String mainClass, String... arguments) throws IOException {
+        this(Jdk.program("java"), directory, jars, mainClass, arguments);
+    }
+
+    Jvm(String java, Path directory, List<Path> jars, String mainClass, String... arguments) throws IOException {
         output = Files.createTempFile(directory, mainClass.substring(mainClass.lastIndexOf('.') + 1), ".log");
-        List<String> command = new ArrayList<>(List.of(Jdk.program("java"), "-Djava.io.tmpdir=" + directory));
+        List<String> command = new ArrayList<>(List.of(java, "-Djava.io.tmpdir=" + directory));
         command.addAll(OPTIONS);
         command.addAll(List.of("-cp", Jdk.classPath(jars), mainClass));
         command.addAll(List.of(arguments));

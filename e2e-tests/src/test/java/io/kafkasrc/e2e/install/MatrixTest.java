@@ -2,6 +2,7 @@ package io.kafkasrc.e2e.install;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.kafkasrc.broker.Jdk;
 import io.kafkasrc.e2e.ManualPage;
 import io.kafkasrc.e2e.TestKafka;
 import java.io.IOException;
@@ -20,11 +21,13 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * Runs {@link CompactSuite} with the packaged connector on the rows of the manual's compatibility table: the first and
- * the last, or those in which the expression {@code -Dkafkasrc.matrix} is found.
+ * the last, or those in which the expression {@code -Dkafkasrc.matrix} is found. Flink runs on the Java in
+ * {@code FLINK_JAVA_HOME}, if that is set.
  */
 class MatrixTest {
     private static final Pattern ROW = Pattern.compile(
             "(?m)^\\| ([\\d.]+) \\| ([\\d.]+) \\| (\\d[^|]+) \\| (thin|SQL)(?:, beside Apache's thin (\\S+))? \\|$");
+    private static final String JAVA_HOME = System.getenv("FLINK_JAVA_HOME");
     private static final Map<String, FilledBroker> BROKERS = new HashMap<>();
 
     /** @param apache the version of Apache's thin jar beside ours, or null */
@@ -84,7 +87,7 @@ class MatrixTest {
     @ParameterizedTest
     @MethodSource("chosen")
     void readsRestoresAndQueries(Combination versions, @TempDir Path directory) throws Exception {
-        List<Path> jars = Jars.join(versions.jars(), List.of(Jars.pack(CompactSuite.class, directory)));
+        List<Path> jars = Jars.join(versions.jars(), List.of(Jars.compileForJava17(CompactSuite.class, directory)));
         FilledBroker broker = broker(versions.broker());
         TestKafka kafka = broker.kafka();
         String name = kafka.newTopic("run", 3);
@@ -92,6 +95,9 @@ class MatrixTest {
         kafka.createTopic(name + "-written", 1);
 
         String log = new Jvm(
+                        JAVA_HOME == null
+                                ? Jdk.program("java")
+                                : Path.of(JAVA_HOME, "bin", "java").toString(),
                         directory,
                         jars,
                         CompactSuite.class.getName(),

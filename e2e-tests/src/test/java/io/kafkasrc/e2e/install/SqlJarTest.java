@@ -3,6 +3,8 @@ package io.kafkasrc.e2e.install;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.lang.classfile.ClassFile;
+import java.util.Collections;
 import java.util.List;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
@@ -29,6 +31,21 @@ class SqlJarTest {
                     .filteredOn(
                             name -> name.endsWith(".class") && PACKAGES.stream().noneMatch(name::startsWith))
                     .isEmpty();
+        }
+    }
+
+    @Test
+    void everyClassLoadsOnJava17() throws Exception {
+        try (JarFile jar = new JarFile(Jars.sql().toFile())) {
+            for (JarEntry entry : Collections.list(jar.entries())) {
+                if (entry.getName().endsWith(".class")) {
+                    assertThat(ClassFile.of()
+                                    .parse(jar.getInputStream(entry).readAllBytes())
+                                    .majorVersion())
+                            .as(entry.getName())
+                            .isLessThanOrEqualTo(ClassFile.JAVA_17_VERSION);
+                }
+            }
         }
     }
 

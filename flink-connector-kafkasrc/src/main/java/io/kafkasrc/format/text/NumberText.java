@@ -34,6 +34,7 @@ public final class NumberText {
     private int exponent;
 
     /** Scans the number at {@code from}, and returns where it ends. */
+    @SuppressWarnings("ReferenceEquality") // Storing the same array again would cost a write barrier.
     public int scan(byte[] text, int from) {
         if (bytes != text) {
             bytes = text;

@@ -61,7 +61,7 @@ final class Runner {
                         toList()));
         try {
             for (List<Workload> sharing : byData.values()) {
-                Optional<Stage> loaded = load(sharing.get(0));
+                Optional<Stage> loaded = load(sharing.getFirst());
                 for (Workload workload : sharing) {
                     say("[%d/%d] %s: %s"
                             .formatted(++started, workloads.size(), workload.name(), workload.description()));
@@ -70,7 +70,7 @@ final class Runner {
                                 Report.lines(result).forEach(line -> say("  " + line));
                                 results.add(result);
                             });
-                    results.sort(Comparator.comparing(result -> workloads.indexOf(result.workload())));
+                    results.sort(Comparator.comparingInt(result -> workloads.indexOf(result.workload())));
                     listener.update(results);
                 }
             }

@@ -135,7 +135,7 @@ final class Stage implements AutoCloseable {
     /** The topics of a dataset are alike, so they share their large files. */
     private void create(Dataset dataset, Topics creator) throws IOException {
         Path store = keep == null ? newScratchDirectory() : keep;
-        Path files = written(store.resolve(dataset.topics().get(0)), dataset);
+        Path files = written(store.resolve(dataset.topics().getFirst()), dataset);
         for (String topic : dataset.topics()) {
             Map<Integer, List<Integer>> brokers = new HashMap<>();
             for (int partition = 0; partition < dataset.partitions(); partition++) {

@@ -23,7 +23,7 @@ final class TrialMain {
         ProcessHandle.current().parent().ifPresent(TrialMain::exitWith);
         TrialOrder order = InstantiationUtil.deserializeObject(
                 Files.readAllBytes(Path.of(args[0])), TrialMain.class.getClassLoader());
-        Workload workload = Workloads.select(List.of(order.workload())).get(0);
+        Workload workload = Workloads.select(List.of(order.workload())).getFirst();
         Outcome outcome = new Trial(order, workload.dataset(), workload.job()).run(workload.experiment());
         Files.write(Path.of(args[1]), InstantiationUtil.serializeObject(outcome));
         System.exit(0);

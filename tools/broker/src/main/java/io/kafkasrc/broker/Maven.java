@@ -17,17 +17,6 @@ import java.util.UUID;
 /** The {@code mvn} on the PATH, for class paths that no module has: those of other versions of Kafka and Flink. */
 public final class Maven {
     private static final String LIST_JARS = "org.apache.maven.plugins:maven-dependency-plugin:3.11.0:build-classpath";
-    private static final String POM = """
-            <project>
-              <modelVersion>4.0.0</modelVersion>
-              <groupId>io.kafkasrc</groupId>
-              <artifactId>class-path</artifactId>
-              <version>1</version>
-              <dependencies>%s</dependencies>
-            </project>
-            """;
-    private static final String DEPENDENCY =
-            "<dependency><groupId>%s</groupId><artifactId>%s</artifactId><version>%s</version></dependency>";
 
     private Maven() {}
 
@@ -37,7 +26,15 @@ public final class Maven {
      */
     public static synchronized List<Path> jars(String... artifacts) {
         String pom =
-                POM.formatted(Arrays.stream(artifacts).map(Maven::dependency).collect(joining()));
+                """
+                <project>
+                  <modelVersion>4.0.0</modelVersion>
+                  <groupId>io.kafkasrc</groupId>
+                  <artifactId>class-path</artifactId>
+                  <version>1</version>
+                  <dependencies>%s</dependencies>
+                </project>
+                """.formatted(Arrays.stream(artifacts).map(Maven::dependency).collect(joining()));
         Path project = Path.of(
                 "target",
                 "class-paths",
@@ -76,7 +73,8 @@ public final class Maven {
 
     private static String dependency(String artifact) {
         String[] parts = artifact.split(":", 3);
-        return DEPENDENCY.formatted(parts[0], parts[1], parts[2]);
+        return "<dependency><groupId>%s</groupId><artifactId>%s</artifactId><version>%s</version></dependency>"
+                .formatted(parts[0], parts[1], parts[2]);
     }
 
     private static List<Path> read(Path list) throws IOException {

@@ -23,13 +23,13 @@ public final class Table {
     /** Adds a row. A null shows as a dash, and cells beyond the header are left out. */
     public void add(@Nullable Object... cells) {
         rows.add(Arrays.stream(cells)
-                .limit(rows.get(0).length)
+                .limit(rows.getFirst().length)
                 .map(cell -> Objects.toString(cell, "-"))
                 .toArray(String[]::new));
     }
 
     public void print(PrintWriter out) {
-        Help.Column[] columns = IntStream.range(0, rows.get(0).length)
+        Help.Column[] columns = IntStream.range(0, rows.getFirst().length)
                 .mapToObj(column -> new Help.Column(width(column) + GAP, 0, Help.Column.Overflow.WRAP))
                 .toArray(Help.Column[]::new);
         Help.TextTable table = Help.TextTable.forColumns(Help.defaultColorScheme(Help.Ansi.OFF), columns);

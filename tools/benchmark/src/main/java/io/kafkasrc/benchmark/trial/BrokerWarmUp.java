@@ -35,7 +35,7 @@ public final class BrokerWarmUp {
     public static void run(Map<String, String> clientProperties) {
         Map<String, Object> config = new HashMap<>(clientProperties);
         config.putAll(Map.of("max.partition.fetch.bytes", 200, "linger.ms", 0, "acks", "1"));
-        String topic = DATA.topics().get(0);
+        String topic = DATA.topics().getFirst();
         List<TopicPartition> partitions = IntStream.range(0, DATA.partitions())
                 .mapToObj(partition -> new TopicPartition(topic, partition))
                 .toList();

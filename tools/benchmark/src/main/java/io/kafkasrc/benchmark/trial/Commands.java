@@ -44,7 +44,7 @@ public final class Commands {
                 Figure.SET_OFFSETS, time("savepoint", "set-offsets", savepoint, moved, "--to-earliest", cluster),
                 Figure.CONVERT, time("savepoint", "convert", "--to=apache", savepoint, converted),
                 Figure.DOCTOR, time("doctor", "--topic=" + String.join(",", topics), cluster),
-                Figure.DDL, time("ddl", topics.get(0), cluster));
+                Figure.DDL, time("ddl", topics.getFirst(), cluster));
     }
 
     private static String savepoint(Trial trial, Path directory) {

@@ -21,7 +21,7 @@ final class LiveLoad implements AutoCloseable {
         Map<String, Object> config = new HashMap<>(trial.order().properties());
         config.put("linger.ms", lingerMillis);
         config.put("acks", "1");
-        String topic = trial.dataset().topics().get(0);
+        String topic = trial.dataset().topics().getFirst();
         writing = CompletableFuture.runAsync(
                 () -> write(config, topic, recordsPerSecond), work -> new Thread(work, "live-load").start());
     }

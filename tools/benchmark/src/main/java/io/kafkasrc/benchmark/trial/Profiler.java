@@ -71,7 +71,7 @@ final class Profiler {
             String thread = line.substring(0, line.indexOf(';')).replaceAll("^\\[| ?tid=\\d+]$", "");
             String frame = line.substring(line.lastIndexOf(';') + 1, space);
             threads.merge(thread, samples, Long::sum);
-            frames.computeIfAbsent(thread, unused -> new HashMap<>()).merge(frame, samples, Long::sum);
+            frames.computeIfAbsent(thread, _ -> new HashMap<>()).merge(frame, samples, Long::sum);
         });
         double percent =
                 100.0 / threads.values().stream().mapToLong(Long::longValue).sum();

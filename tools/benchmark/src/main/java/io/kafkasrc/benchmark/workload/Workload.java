@@ -55,6 +55,6 @@ public record Workload(
     }
 
     public Figure mainFigure() {
-        return targets.get(0).figure();
+        return targets.getFirst().figure();
     }
 }

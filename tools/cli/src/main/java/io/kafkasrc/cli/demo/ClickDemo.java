@@ -15,22 +15,6 @@ import org.apache.flink.util.FileUtils;
 
 /** Counts clicks per minute while a partition is added and the tasks fail, then compares with what was written. */
 final class ClickDemo {
-    private static final String TABLE = """
-            CREATE TABLE clicks (
-              id         BIGINT,
-              page       STRING,
-              part       INT METADATA FROM 'partition' VIRTUAL,
-              clicked_at TIMESTAMP_LTZ(3) METADATA FROM 'timestamp',
-              WATERMARK FOR clicked_at AS clicked_at - INTERVAL '1' SECOND
-            ) WITH (
-              'connector' = 'kafkasrc',
-              'topic' = '%s',
-              'properties.bootstrap.servers' = '%s',
-              'properties.group.id' = '%s',
-              'scan.startup.mode' = 'earliest-offset',
-              'scan.topic-partition-discovery.interval' = '1 s',
-              'format' = 'json'
-            )""";
     private static final String QUERY = """
             SELECT window_start, COUNT(DISTINCT part), COUNT(*), COUNT(DISTINCT id)
             FROM TABLE(TUMBLE(TABLE clicks, DESCRIPTOR(clicked_at), INTERVAL '1' MINUTE))
@@ -65,7 +49,22 @@ final class ClickDemo {
     }
 
     private TableResult startQuery(LocalFlink flink, EmbeddedKafka kafka) {
-        String table = TABLE.formatted(Clicks.TOPIC, kafka.bootstrapServers(), Clicks.GROUP);
+        String table = """
+                CREATE TABLE clicks (
+                  id         BIGINT,
+                  page       STRING,
+                  part       INT METADATA FROM 'partition' VIRTUAL,
+                  clicked_at TIMESTAMP_LTZ(3) METADATA FROM 'timestamp',
+                  WATERMARK FOR clicked_at AS clicked_at - INTERVAL '1' SECOND
+                ) WITH (
+                  'connector' = 'kafkasrc',
+                  'topic' = '%s',
+                  'properties.bootstrap.servers' = '%s',
+                  'properties.group.id' = '%s',
+                  'scan.startup.mode' = 'earliest-offset',
+                  'scan.topic-partition-discovery.interval' = '1 s',
+                  'format' = 'json'
+                )""".formatted(Clicks.TOPIC, kafka.bootstrapServers(), Clicks.GROUP);
         out.printf("2. Counting clicks per minute, with a checkpoint every second:%n%n");
         out.println((table + ";\n\n" + QUERY + ";").indent(5).replaceAll("(?m) +$", ""));
         TableEnvironment tables = flink.tables(SETTINGS);

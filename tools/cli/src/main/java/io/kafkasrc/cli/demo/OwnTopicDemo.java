@@ -10,13 +10,6 @@ import org.apache.flink.table.api.TableEnvironment;
 /** Counts the records that a user's topic holds now, per hour. It writes nothing to the cluster. */
 final class OwnTopicDemo {
     private static final int WINDOWS_SHOWN = 24;
-    private static final String QUERY = """
-            WITH sample AS (
-              SELECT part, CAST(part AS STRING) || '@' || CAST(pos AS STRING) AS place, written_at
-              FROM records LIMIT %d)
-            SELECT window_start, COUNT(DISTINCT part), COUNT(*), COUNT(DISTINCT place)
-            FROM TABLE(TUMBLE(TABLE sample, DESCRIPTOR(written_at), INTERVAL '1' HOUR))
-            GROUP BY window_start, window_end""";
     private static final Map<String, String> SETTINGS =
             Map.of("execution.runtime-mode", "batch", "restart-strategy.type", "none", "table.local-time-zone", "UTC");
 
@@ -28,7 +21,13 @@ final class OwnTopicDemo {
 
     /** Returns whether no record was counted twice. */
     boolean run(Map<String, String> clusterOptions, String topic, int limit) throws Exception {
-        String query = QUERY.formatted(limit);
+        String query = """
+                WITH sample AS (
+                  SELECT part, CAST(part AS STRING) || '@' || CAST(pos AS STRING) AS place, written_at
+                  FROM records LIMIT %d)
+                SELECT window_start, COUNT(DISTINCT part), COUNT(*), COUNT(DISTINCT place)
+                FROM TABLE(TUMBLE(TABLE sample, DESCRIPTOR(written_at), INTERVAL '1' HOUR))
+                GROUP BY window_start, window_end""".formatted(limit);
         out.printf("Counting the records of %s per hour. Nothing is written or committed.%n%n", topic);
         out.println((query + ";").indent(3));
         try (LocalFlink flink = new LocalFlink()) {

@@ -78,8 +78,8 @@ final class OffsetsCsv {
                         return offsets(names, rows.get(i), rows.subList(i + 1, rows.size()));
                     }
                 }
-                if (!rows.isEmpty() && isData(rows.get(0))) {
-                    return offsets(COLUMNS, rows.get(0), rows);
+                if (!rows.isEmpty() && isData(rows.getFirst())) {
+                    return offsets(COLUMNS, rows.getFirst(), rows);
                 }
             } catch (IOException | UncheckedIOException e) {
                 malformed = malformed.isEmpty() ? " A quote may be out of place: " + e.getMessage() : malformed;
@@ -104,10 +104,10 @@ final class OffsetsCsv {
                 List<String> cells = new ArrayList<>(record.stream()
                         .map(cell -> EDGES.matcher(cell).replaceAll(""))
                         .toList());
-                while (!cells.isEmpty() && cells.get(cells.size() - 1).isEmpty()) {
-                    cells.remove(cells.size() - 1);
+                while (!cells.isEmpty() && cells.getLast().isEmpty()) {
+                    cells.removeLast();
                 }
-                if (!cells.isEmpty() && !cells.get(0).startsWith("#")) {
+                if (!cells.isEmpty() && !cells.getFirst().startsWith("#")) {
                     rows.add(new Row(parser.getCurrentLineNumber(), cells));
                 }
             }
