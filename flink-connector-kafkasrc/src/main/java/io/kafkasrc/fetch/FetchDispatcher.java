@@ -16,9 +16,9 @@ import org.apache.kafka.common.config.AbstractConfig;
 /**
  * Keeps a fetch in flight to each broker, as far as the budget allows, over one {@link Transport}.
  *
- * <p>While the reader keeps up, a broker gets several, each for other partitions, so that it never waits for the next
- * request. A reader that is behind leaves room for only one, which suits it: only partitions in one answer are merged
- * by record time.
+ * <p>While the budget has room, a broker gets several, each for other partitions, so that it never waits for the next
+ * request. A reader that is behind soon leaves room for only one, which suits it: only partitions in one answer are
+ * merged by record time.
  */
 final class FetchDispatcher {
     /** How soon to look again at something that no network event will announce. */

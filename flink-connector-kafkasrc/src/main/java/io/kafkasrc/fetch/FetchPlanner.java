@@ -9,7 +9,7 @@ import java.util.Queue;
 /**
  * Decides how much of which partitions the next fetch asks for.
  *
- * <p>Partitions that are caught up are asked for each time, unless there are many and others have a backlog. Those
+ * <p>Partitions that are caught up are always in a fetch, unless there are many and others have a backlog. Those
  * that lag are fetched up to a common <em>horizon</em> in record time, furthest behind first, so that a backfill moves
  * through time evenly. One that is past the horizon still gets a small turn now and then, so that a stray timestamp
  * cannot starve it.

@@ -10,6 +10,9 @@ final class Link {
     /** A broker that takes this much longer than it was allowed to is not waited for. */
     private static final long PATIENCE_MILLIS = 1000;
 
+    /** By default a broker holds a client's reads against its quota for this long, so it may well throttle again. */
+    private static final long QUOTA_MEMORY_MILLIS = 11_000;
+
     final List<Track> tracks = new ArrayList<>();
     Node node;
 
@@ -32,6 +35,9 @@ final class Link {
     /** Until it has answered, nothing says that the broker is prompt. */
     private boolean prompt;
 
+    private long answeredAt = Long.MIN_VALUE;
+    private long throttledAt = Long.MIN_VALUE;
+
     Link(Node node) {
         this.node = node;
     }
@@ -43,7 +49,9 @@ final class Link {
     }
 
     void answered(Request request, long now, boolean throttled) {
-        prompt = !throttled && now <= request.dueAt() + PATIENCE_MILLIS / 2;
+        answeredAt = now;
+        throttledAt = throttled ? now : throttledAt;
+        prompt = throttledAt < now - QUOTA_MEMORY_MILLIS && now <= request.dueAt() + PATIENCE_MILLIS / 2;
         settle(request);
     }
 
@@ -79,10 +87,11 @@ final class Link {
         return prompt && !held && oversize == 0;
     }
 
+    /** A broker serves a connection's requests in turn, so one that was queued counts from the answer before it. */
     boolean isLate(long now) {
         long overdue = now - PATIENCE_MILLIS;
         return inFlight.isEmpty()
                 ? connectingSince != null && connectingSince < overdue
-                : inFlight.get(0).dueAt() < overdue;
+                : Math.max(inFlight.get(0).dueAt(), answeredAt) < overdue;
     }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.kafkasrc.batch.TestBatches;
 import java.util.Collections;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.kafka.common.Node;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -14,12 +15,14 @@ class LinkTest {
     private static final int BYTES = 1 << 20;
 
     private final Link link = new Link(new Node(1, "broker", 9092));
+    private long now;
 
     private void answerAfter(boolean throttled, long... millis) {
         for (long each : millis) {
-            Request request = TestRequests.of(link, List.of(), BYTES, 0);
+            Request request = TestRequests.of(link, List.of(), BYTES, now);
             link.sent(request);
-            link.answered(request, each, throttled);
+            now += each;
+            link.answered(request, now, throttled);
         }
     }
 
@@ -38,18 +41,38 @@ class LinkTest {
     }
 
     @Test
-    void slowOrThrottlingBrokerGetsOneFetchUntilItRecovers() {
-        answerAfter(false, 40, 25, 22, 900);
-        assertThat(link.takesSeveral()).isFalse();
-        answerAfter(true, 30);
+    void slowBrokerGetsOneFetchUntilItRecovers() {
+        answerAfter(false, 40, 900);
         assertThat(link.takesSeveral()).isFalse();
         answerAfter(false, 30);
         assertThat(link.takesSeveral()).isTrue();
     }
 
     @Test
+    void brokerThatThrottledGetsOneFetchUntilItsQuotaHasForgotten() {
+        answerAfter(true, 30);
+        answerAfter(false, 30, 10_000, 30);
+        assertThat(link.takesSeveral()).isFalse();
+        answerAfter(false, 1_000, 30);
+        assertThat(link.takesSeveral()).isTrue();
+    }
+
+    @Test
+    void queuedFetchIsLateOnlyASecondAfterTheAnswerBeforeIt() {
+        List<Request> queue = Stream.generate(() -> TestRequests.of(link, List.of(), BYTES, 0))
+                .limit(3)
+                .toList();
+        queue.forEach(link::sent);
+        link.answered(queue.get(0), 400, false);
+        link.answered(queue.get(1), 800, false);
+
+        assertThat(link.isLate(1_800)).isFalse();
+        assertThat(link.isLate(1_801)).isTrue();
+    }
+
+    @Test
     void nothingIsQueuedBehindAFetchThatTheBrokerMayHold() {
-        answerAfter(false, 40, 25, 22, 30);
+        answerAfter(false, 30);
         link.sent(new Request(
                 link, List.of(), TestRequests.of(link, List.of(), BYTES, 0).query(), true, BYTES, 0));
         assertThat(link.takesSeveral()).isFalse();
@@ -58,7 +81,7 @@ class LinkTest {
     @ParameterizedTest
     @ValueSource(ints = {1, 2, 3, 4, 7, 20})
     void brokersThatHangLeaveRoomForTheOneThatDoesNot(int brokers) {
-        answerAfter(false, 40, 25, 22, 30);
+        answerAfter(false, 30);
         Budget budget = new Budget(new BufferPool(27 << 20, () -> {}), Collections.nCopies(brokers, link));
 
         long heldByOthers = (brokers - 1) * budget.depth(link) * budget.reserveFor(link);
