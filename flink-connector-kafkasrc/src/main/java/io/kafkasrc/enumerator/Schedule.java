@@ -60,7 +60,10 @@ final class Schedule {
         running = false;
         lastEndMillis = nowMillis;
         // Half a tick early, or a tick that is on time would miss it as often as not.
-        dueMillis = beganMillis + Math.min(discoveryMillis - tickMillis / 2, Long.MAX_VALUE - beganMillis);
+        long interval = discoveryMillis - tickMillis / 2;
+        // A cluster that needs the whole interval to answer gets a rest.
+        long from = nowMillis - beganMillis < interval ? beganMillis : nowMillis;
+        dueMillis = from + Math.min(interval, Long.MAX_VALUE - from);
         if (settled) {
             retryMillis = FIRST_RETRY_MILLIS;
         } else {

@@ -14,10 +14,20 @@ class ScheduleTest {
 
     @ParameterizedTest
     @ValueSource(longs = {100, 250, 700, 1_000, 30_000})
-    void discoveryKeepsItsIntervalHoweverLongRoundsTake(long interval) {
+    void timeThatRoundsTakeDoesNotLengthenTheInterval(long interval) {
         Schedule schedule = new Schedule(Duration.ofMillis(interval), false);
 
         assertThat(rounds(schedule, 3 * interval, true)).containsExactly(0L, interval, 2 * interval, 3 * interval);
+    }
+
+    @Test
+    void roundThatOutlastsTheIntervalIsFollowedByAPause() {
+        Schedule schedule = new Schedule(Duration.ofSeconds(1), false);
+        schedule.begin(0);
+        schedule.ended(2_000, true);
+
+        assertThat(schedule.begin(2_500)).isFalse();
+        assertThat(schedule.begin(3_000)).isTrue();
     }
 
     @Test
