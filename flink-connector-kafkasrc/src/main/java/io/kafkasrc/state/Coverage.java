@@ -38,7 +38,7 @@ public record Coverage(
         partitions = Collections.unmodifiableSet(new HashSet<>(partitions));
     }
 
-    /** Whether this is like {@link #NOTHING}. */
+    /** Whether this is like {@link #NOTHING}. Linking a record's {@code equals} would delay a job's start. */
     public boolean isNothing() {
         return topics.isEmpty() && partitions.isEmpty() && pattern == null && !closed;
     }

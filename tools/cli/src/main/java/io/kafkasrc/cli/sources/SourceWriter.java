@@ -6,7 +6,6 @@ import io.kafkasrc.cli.CommandException;
 import io.kafkasrc.cli.Connector;
 import io.kafkasrc.cli.storage.ListStates;
 import io.kafkasrc.cli.storage.Operators;
-import io.kafkasrc.state.Coverage;
 import io.kafkasrc.state.EnumeratorStateSerializer;
 import io.kafkasrc.state.Offset;
 import io.kafkasrc.state.Split;
@@ -89,7 +88,7 @@ public final class SourceWriter {
                 give(holder == null ? leastLoaded() : holder, split, apacheSplit(split));
             }
         }
-        boolean discovered = !source.coverage().equals(Coverage.NOTHING);
+        boolean discovered = !source.coverage().isNothing();
         return new Versioned(
                 ApacheStateWriter.ENUMERATOR_VERSION,
                 ApacheStateWriter.writeEnumerator(assigned, unstarted, discovered));
