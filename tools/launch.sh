@@ -37,6 +37,9 @@ build() {
 }
 
 command -v "$java" >/dev/null || fail "JDK 25 or later is needed, but $java was not found."
+# This option starts no JVM.
+release=$("$java" -fullversion 2>&1 | sed -n 's/.* version "\([0-9]*\).*/\1/p')
+[ "${release:-0}" -ge 25 ] || fail "JDK 25 or later is needed, but $java is older. Point JAVA_HOME at one."
 if [ "${1:-}" = --skip-build ]; then
   shift
   [ -f "$target/launch.classpath" ] || fail "Nothing is built yet. Run this once without --skip-build."
