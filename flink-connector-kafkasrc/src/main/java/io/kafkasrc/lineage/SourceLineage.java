@@ -12,7 +12,8 @@ import org.apache.flink.streaming.api.lineage.SourceLineageVertex;
 
 /**
  * One dataset, with the name and namespace that Apache's connector gives it. Listeners send lineage to other systems,
- * so it holds no client property but one address.
+ * so it holds no client property but one address. It is no record, since Flink hashes it while a job starts, and a
+ * record's methods are slow to link.
  */
 public final class SourceLineage implements SourceLineageVertex {
     private final Boundedness boundedness;
