@@ -15,7 +15,7 @@ final class HeaderReader {
         in.data = data;
         in.at = start;
         Headers headers = new RecordHeaders();
-        int count = in.readInt();
+        int count = in.readUpTo(end - start);
         for (int i = 0; i < count; i++) {
             int nameLength = in.readLength(end);
             String name = new String(data, in.at, nameLength, UTF_8);
@@ -24,7 +24,7 @@ final class HeaderReader {
             headers.add(name, valueLength < 0 ? null : Arrays.copyOfRange(data, in.at, in.at + valueLength));
             in.at += Math.max(valueLength, 0);
         }
-        if (count < 0 || in.at != end) {
+        if (in.at != end) {
             throw new IndexOutOfBoundsException("they do not fill the record");
         }
         return headers;

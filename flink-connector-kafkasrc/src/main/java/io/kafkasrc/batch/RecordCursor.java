@@ -43,7 +43,7 @@ public final class RecordCursor implements RecordView {
 
     // The current batch.
     private int batchEnd;
-    private boolean warming;
+    private int warmUntil;
     private int recordsLeft;
     private long baseOffset;
     private int lastOffsetDelta;
@@ -54,7 +54,6 @@ public final class RecordCursor implements RecordView {
     // The current record.
     private long offset;
     private long timestamp;
-    private int headersStart;
     private int recordEnd;
 
     /** Starts before the first record of the whole batches between two indexes, to show offsets in {@code [from, until)}. */
@@ -109,7 +108,7 @@ public final class RecordCursor implements RecordView {
             if (checkCrcs && !BatchLayout.isIntact(data, batch, batchEnd - batch, crc)) {
                 throw CorruptBatchException.wrongCrc(partition, wanted);
             }
-            warming = checkCrcs && batchEnd - batch >= MIN_WARMED_BATCH_BYTES;
+            warmUntil = checkCrcs && batchEnd - batch >= MIN_WARMED_BATCH_BYTES ? data.length - WARM_AHEAD_BYTES : 0;
             recordsLeft = intAt(data, batch + BatchLayout.RECORD_COUNT);
             baseOffset = longAt(data, batch + BatchLayout.BASE_OFFSET);
             lastOffsetDelta = intAt(data, batch + BatchLayout.LAST_OFFSET_DELTA);
@@ -136,19 +135,18 @@ public final class RecordCursor implements RecordView {
         int last = in.at + length;
         in.at++; // attributes, of which none is defined
         long timestampDelta = in.readLong();
-        int offsetDelta = in.readInt();
+        int offsetDelta = in.readUpTo(lastOffsetDelta);
         int keyLength = in.readLength(last);
         int keyStart = in.at;
-        in.at += Math.max(keyLength, 0);
+        if (keyLength > 0) {
+            in.at += keyLength;
+        }
         int valueLength = in.readLength(last - 1); // at least the header count follows
         int valueStart = in.at;
-        if (offsetDelta < 0 || offsetDelta > lastOffsetDelta) {
-            throw new IndexOutOfBoundsException("its offset is outside its batch");
-        }
         in.at = last;
         recordsLeft--;
-        if (warming) {
-            warmed += in.data[last + Math.min(WARM_AHEAD_BYTES, in.data.length - 1 - last)];
+        if (last < warmUntil) {
+            warmed += in.data[last + WARM_AHEAD_BYTES];
         }
         long recordOffset = baseOffset + offsetDelta;
         if (recordOffset < wanted || recordOffset >= until) {
@@ -161,7 +159,6 @@ public final class RecordCursor implements RecordView {
         key.length = keyLength;
         value.start = valueStart;
         value.length = valueLength;
-        headersStart = valueStart + Math.max(valueLength, 0);
         recordEnd = last;
         return true;
     }
@@ -214,7 +211,7 @@ public final class RecordCursor implements RecordView {
     @Override
     public Headers headers() {
         try {
-            return HeaderReader.read(in.data, headersStart, recordEnd);
+            return HeaderReader.read(in.data, value.start + Math.max(value.length, 0), recordEnd);
         } catch (IndexOutOfBoundsException | ArithmeticException e) {
             throw new CorruptBatchException(
                     partition, offset, "a record's headers are malformed (" + e.getMessage() + ")", null);

@@ -4,46 +4,61 @@ import java.io.ByteArrayOutputStream;
 
 /** Reads Kafka's zigzag variable-length integers from an array. Reading past the array throws, as arrays do. */
 final class Varints {
+    private static final long MINUS_ONE = 1;
+
     byte[] data = new byte[0];
     int at;
 
-    int readInt() {
-        // Nearly every length and delta fits one or two bytes.
-        int raw = data[at];
-        if (raw >= 0) {
-            at++;
-        } else if (data[at + 1] >= 0) {
-            raw = (raw & 0x7f) | (data[at + 1] << 7);
-            at += 2;
-        } else {
-            return Math.toIntExact(readWide());
-        }
-        return (raw >>> 1) ^ -(raw & 1);
-    }
-
     long readLong() {
-        return data[at] >= 0 || data[at + 1] >= 0 ? readInt() : readWide();
+        long zigzag = readZigzag();
+        return (zigzag >>> 1) ^ -(zigzag & 1);
     }
 
-    private long readWide() {
-        long raw = 0;
-        for (int shift = 0; shift < Long.SIZE; shift += 7) {
-            byte next = data[at++];
-            raw |= (long) (next & 0x7f) << shift;
-            if (next >= 0) {
-                return (raw >>> 1) ^ -(raw & 1);
-            }
-        }
-        throw new ArithmeticException("a number is longer than ten bytes");
+    /** Reads a number that has to be between zero and {@code most}. */
+    int readUpTo(int most) {
+        return upTo(most, readZigzag());
     }
 
     /** Reads a length, -1 for null, and checks that so many bytes are left before {@code end}. */
     int readLength(int end) {
-        int length = readInt();
-        if (length < -1 || Math.max(length, 0) > end - at) {
-            throw new IndexOutOfBoundsException("a length of " + length + " bytes does not fit");
+        long zigzag = readZigzag();
+        return zigzag == MINUS_ONE && at <= end ? -1 : upTo(end - at, zigzag);
+    }
+
+    /** The lowest bit of a zigzag is the sign, so a rotation decodes every number that is not negative. */
+    private static int upTo(int most, long zigzag) {
+        long number = Long.rotateRight(zigzag, 1);
+        if (number < 0 || number > most) {
+            throw new IndexOutOfBoundsException("a length or an offset is out of range");
         }
-        return length;
+        return (int) number;
+    }
+
+    private long readZigzag() {
+        // Nearly every length and delta fits one or two bytes.
+        int first = data[at];
+        if (first >= 0) {
+            at++;
+            return first;
+        }
+        int second = data[at + 1];
+        if (second >= 0) {
+            at += 2;
+            return (first & 0x7f) | (second << 7);
+        }
+        return readWide();
+    }
+
+    private long readWide() {
+        long zigzag = 0;
+        for (int shift = 0; shift < Long.SIZE; shift += 7) {
+            byte next = data[at++];
+            zigzag |= (long) (next & 0x7f) << shift;
+            if (next >= 0) {
+                return zigzag;
+            }
+        }
+        throw new ArithmeticException("a number is longer than ten bytes");
     }
 
     static void write(long value, ByteArrayOutputStream out) {
