@@ -9,6 +9,9 @@ import org.apache.flink.runtime.checkpoint.CheckpointCoordinator;
 
 /** Asks for a checkpoint once the source has read a number of records since the last one. */
 final class CheckpointTrigger {
+    /** How soon to ask again after a request was refused, even if no more records come. */
+    static final long RETRY_MILLIS = 100;
+
     private final long count;
     private final Supplier<Future<?>> requester;
     private Future<?> request = CompletableFuture.completedFuture(null);

@@ -53,6 +53,7 @@ public final class KafkaEnumerator
     private final Inspector inspector;
     private final Readers readers;
     private final Schedule schedule;
+    private final Alarm alarm;
     private final Inquiry inquiry = new Inquiry();
     private final Summary summary = new Summary();
     private final SourceTime time;
@@ -85,11 +86,13 @@ public final class KafkaEnumerator
             EnumeratorState state,
             Cluster cluster,
             InstantSource clock,
+            Alarm alarm,
             BooleanSupplier checkpointing) {
         this.context = context;
         this.scan = settings.scan();
         this.onDataLoss = settings.policies().onDataLoss();
         this.clock = clock;
+        this.alarm = alarm;
         this.checkpointing = checkpointing;
         this.handover = Handover.of(context.metricGroup());
         this.hindsight = Hindsight.isNeeded(scan) ? handover.hindsight : new Hindsight();
@@ -100,9 +103,7 @@ public final class KafkaEnumerator
         this.restored = !state.isBlank();
         this.inspector = new Inspector(cluster, settings, clock);
         this.readers = new Readers(context, scan);
-        this.schedule = new Schedule(
-                scan.stop() == null ? scan.discoveryInterval() : Duration.ZERO,
-                settings.flow().checkpointTriggerCount() != null);
+        this.schedule = new Schedule(scan.stop() == null ? scan.discoveryInterval() : Duration.ZERO);
         this.time = new SourceTime(readers.count());
         Long rate = settings.flow().recordsPerSecond();
         this.permits = rate == null ? null : new PermitClock(rate, System.nanoTime());
@@ -124,6 +125,7 @@ public final class KafkaEnumerator
                 state,
                 new AdminCluster(settings.client(), "enumerator"),
                 steadyClock(),
+                Alarm.create(),
                 () -> FlinkCheckpoints.areOn(context));
     }
 
@@ -144,11 +146,16 @@ public final class KafkaEnumerator
             return;
         }
         beginRoundIfDue();
-        context.callAsync(() -> true, (ignored, never) -> tick(), schedule.tickMillis(), schedule.tickMillis());
+        if (trigger != null) {
+            context.callAsync(
+                    () -> true,
+                    (ignored, never) -> retryTrigger(),
+                    CheckpointTrigger.RETRY_MILLIS,
+                    CheckpointTrigger.RETRY_MILLIS);
+        }
     }
 
-    private void tick() {
-        beginRoundIfDue();
+    private void retryTrigger() {
         if (trigger != null && !closed) {
             trigger.add(0);
         }
@@ -156,7 +163,11 @@ public final class KafkaEnumerator
 
     private void beginRoundIfDue() {
         boolean restoring = restored && !placed;
-        if (closed || (restoring && held.size() < readers.count()) || !schedule.begin(clock.millis())) {
+        if (closed || (restoring && held.size() < readers.count())) {
+            return;
+        }
+        if (!schedule.begin(clock.millis())) {
+            setAlarm();
             return;
         }
         EnumeratorState before = state;
@@ -166,6 +177,16 @@ public final class KafkaEnumerator
                 : inquiry.conclude(before);
         List<Split> unresolved = readers.unresolved();
         context.callAsync(() -> inspector.inspect(before, holdings, unresolved), this::endRound);
+    }
+
+    private void setAlarm() {
+        alarm.set(
+                schedule.dueMillis(),
+                clock.millis(),
+                () -> context.runInCoordinatorThread(() -> {
+                    alarm.rang();
+                    beginRoundIfDue();
+                }));
     }
 
     private void endRound(Reconciliation result, @Nullable Throwable failure) {
@@ -191,6 +212,7 @@ public final class KafkaEnumerator
             summary.log(headline(placement), true, result, now);
         }
         schedule.ended(now, result.settled());
+        setAlarm();
         readers.requestReports(inquiry.open(result.needPositions(), readers.witnesses(result.needPositions(), now)));
     }
 
@@ -235,6 +257,7 @@ public final class KafkaEnumerator
         readers.takeBack(reader, again);
         if (!again.stream().allMatch(Split::isResolved)) {
             schedule.hurry();
+            setAlarm();
         }
     }
 
@@ -312,7 +335,9 @@ public final class KafkaEnumerator
         if (trigger != null) {
             trigger.reset();
         }
-        return placed ? state.withUnassigned(readers.unsent()) : state;
+        List<Split> unsent = readers.unsent();
+        // The very same object lets the serializer reuse its bytes.
+        return placed && !unsent.isEmpty() ? state.withUnassigned(unsent) : state;
     }
 
     @Override
@@ -324,6 +349,7 @@ public final class KafkaEnumerator
     public void close() {
         closed = true;
         handover.hide(gauges);
+        alarm.close();
         inspector.close();
     }
 }

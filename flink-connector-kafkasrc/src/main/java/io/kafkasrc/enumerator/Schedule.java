@@ -6,42 +6,37 @@ import java.time.Duration;
 final class Schedule {
     private static final long FIRST_RETRY_MILLIS = 250;
     private static final long LAST_RETRY_MILLIS = 4000;
+    private static final long SHORTEST_INTERVAL_MILLIS = 100;
 
     /** Keeps a thousand readers with one doubt from causing a thousand rounds. */
     private static final long URGENT_PAUSE_MILLIS = 500;
 
-    private static final long SHORTEST_TICK_MILLIS = 100;
-    private static final long LONGEST_TICK_MILLIS = 500;
-
     private final long discoveryMillis;
-    private final long tickMillis;
     private long beganMillis;
     private long retryMillis = FIRST_RETRY_MILLIS;
     private long lastEndMillis = Long.MIN_VALUE;
-    private long dueMillis = Long.MIN_VALUE;
+    private long regularMillis = Long.MIN_VALUE;
     private boolean running;
     private boolean urgent;
 
-    /**
-     * A schedule that is asked at every tick.
-     *
-     * @param discoveryInterval zero turns discovery off
-     * @param quickTicks whether something else needs them to be frequent
-     */
-    Schedule(Duration discoveryInterval, boolean quickTicks) {
-        discoveryMillis = discoveryInterval.isZero() ? Long.MAX_VALUE : Math.max(1, discoveryInterval.toMillis());
-        long ticksPerDiscovery = (discoveryMillis - 1) / LONGEST_TICK_MILLIS + 1;
-        tickMillis = Math.max(SHORTEST_TICK_MILLIS, quickTicks ? 0 : discoveryMillis / ticksPerDiscovery);
+    /** An interval of zero turns discovery off. */
+    Schedule(Duration discoveryInterval) {
+        discoveryMillis = discoveryInterval.isZero()
+                ? Alarm.NEVER
+                : Math.max(SHORTEST_INTERVAL_MILLIS, discoveryInterval.toMillis());
     }
 
-    /** As seldom as will do: each tick wakes two threads, which shows in the CPU use on a silent topic. */
-    long tickMillis() {
-        return tickMillis;
+    /** When the next round is due, as things stand; {@link Alarm#NEVER} while one is running. */
+    long dueMillis() {
+        if (running) {
+            return Alarm.NEVER;
+        }
+        return urgent ? Math.min(regularMillis, lastEndMillis + URGENT_PAUSE_MILLIS) : regularMillis;
     }
 
     /** Whether a round is due. If so, it counts as running until {@link #ended}. */
     boolean begin(long nowMillis) {
-        if (running || nowMillis < (urgent ? Math.min(dueMillis, lastEndMillis + URGENT_PAUSE_MILLIS) : dueMillis)) {
+        if (nowMillis < dueMillis()) {
             return false;
         }
         running = true;
@@ -59,15 +54,13 @@ final class Schedule {
     void ended(long nowMillis, boolean settled) {
         running = false;
         lastEndMillis = nowMillis;
-        // Half a tick early, or a tick that is on time would miss it as often as not.
-        long interval = discoveryMillis - tickMillis / 2;
-        // A cluster that needs the whole interval to answer gets a rest.
-        long from = nowMillis - beganMillis < interval ? beganMillis : nowMillis;
-        dueMillis = from + Math.min(interval, Long.MAX_VALUE - from);
+        // A cluster that needs most of the interval to answer gets a rest.
+        long from = nowMillis - beganMillis < discoveryMillis / 2 ? beganMillis : nowMillis;
+        regularMillis = from + Math.min(discoveryMillis, Alarm.NEVER - from);
         if (settled) {
             retryMillis = FIRST_RETRY_MILLIS;
         } else {
-            dueMillis = Math.min(dueMillis, nowMillis + retryMillis);
+            regularMillis = Math.min(regularMillis, nowMillis + retryMillis);
             retryMillis = Math.min(2 * retryMillis, LAST_RETRY_MILLIS);
         }
     }

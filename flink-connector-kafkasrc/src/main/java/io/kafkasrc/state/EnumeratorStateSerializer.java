@@ -14,9 +14,16 @@ import java.util.Set;
 import java.util.UUID;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
 import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
 
 /** Writes the enumerator's state, and reads it and that of Apache's connector. */
 public final class EnumeratorStateSerializer implements SimpleVersionedSerializer<EnumeratorState> {
+
+    /** The state seldom changes between checkpoints, and can list many thousand partitions. */
+    private volatile @Nullable Written last;
+
+    @SuppressWarnings("ArrayRecordComponent") // Never compared, and never handed out.
+    private record Written(EnumeratorState state, byte[] bytes) {}
 
     @Override
     public int getVersion() {
@@ -24,8 +31,14 @@ public final class EnumeratorStateSerializer implements SimpleVersionedSerialize
     }
 
     @Override
+    @SuppressWarnings("ReferenceEquality")
     public byte[] serialize(EnumeratorState state) throws IOException {
-        return StateBytes.write(out -> write(out, state));
+        Written written = last;
+        if (written == null || written.state() != state) {
+            written = new Written(state, StateBytes.write(out -> write(out, state)));
+            last = written;
+        }
+        return written.bytes().clone();
     }
 
     @Override

@@ -15,14 +15,14 @@ class ScheduleTest {
     @ParameterizedTest
     @ValueSource(longs = {100, 250, 700, 1_000, 30_000})
     void timeThatRoundsTakeDoesNotLengthenTheInterval(long interval) {
-        Schedule schedule = new Schedule(Duration.ofMillis(interval), false);
+        Schedule schedule = new Schedule(Duration.ofMillis(interval));
 
         assertThat(rounds(schedule, 3 * interval, true)).containsExactly(0L, interval, 2 * interval, 3 * interval);
     }
 
     @Test
     void roundThatOutlastsTheIntervalIsFollowedByAPause() {
-        Schedule schedule = new Schedule(Duration.ofSeconds(1), false);
+        Schedule schedule = new Schedule(Duration.ofSeconds(1));
         schedule.begin(0);
         schedule.ended(2_000, true);
 
@@ -32,23 +32,34 @@ class ScheduleTest {
 
     @Test
     void settledSourceWithDiscoveryOffHasOneRound() {
-        assertThat(rounds(new Schedule(Duration.ZERO, false), 3_600_000, true)).containsExactly(0L);
+        assertThat(rounds(new Schedule(Duration.ZERO), 3_600_000, true)).containsExactly(0L);
     }
 
     @Test
     void unsettledRoundIsRepeatedWithBackOffEvenWithDiscoveryOff() {
-        assertThat(rounds(new Schedule(Duration.ZERO, true), 13_000, false))
-                .containsExactly(0L, 300L, 900L, 2_000L, 4_100L, 8_200L, 12_300L);
+        assertThat(rounds(new Schedule(Duration.ZERO), 13_000, false))
+                .containsExactly(0L, 290L, 830L, 1_870L, 3_910L, 7_950L, 11_990L);
+    }
+
+    @Test
+    void hurryDuringARoundBringsTheNextAfterAShortPause() {
+        Schedule schedule = new Schedule(Duration.ZERO);
+        schedule.begin(0);
+        schedule.hurry();
+        assertThat(schedule.dueMillis()).isEqualTo(Alarm.NEVER);
+
+        schedule.ended(ROUND_MILLIS, true);
+
+        assertThat(schedule.dueMillis()).isEqualTo(ROUND_MILLIS + 500);
     }
 
     /** The times at which rounds begin. */
     private static List<Long> rounds(Schedule schedule, long until, boolean settled) {
         List<Long> began = new ArrayList<>();
-        for (long now = 0; now <= until; now += schedule.tickMillis()) {
-            if (schedule.begin(now)) {
-                began.add(now);
-                schedule.ended(now + ROUND_MILLIS, settled);
-            }
+        for (long now = 0; now <= until; now = schedule.dueMillis()) {
+            assertThat(schedule.begin(now)).isTrue();
+            began.add(now);
+            schedule.ended(now + ROUND_MILLIS, settled);
         }
         return began;
     }

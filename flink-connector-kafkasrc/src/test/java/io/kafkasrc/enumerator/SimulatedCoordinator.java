@@ -15,6 +15,7 @@ import org.apache.flink.api.connector.source.ReaderInfo;
 import org.apache.flink.api.connector.source.SourceEvent;
 import org.apache.flink.api.connector.source.SplitEnumeratorContext;
 import org.apache.flink.api.connector.source.SplitsAssignment;
+import org.apache.flink.core.testutils.ManuallyTriggeredScheduledExecutorService;
 import org.apache.flink.metrics.MetricGroup;
 import org.apache.flink.metrics.groups.SplitEnumeratorMetricGroup;
 import org.apache.flink.runtime.metrics.groups.InternalSplitEnumeratorMetricGroup;
@@ -28,7 +29,7 @@ final class SimulatedCoordinator implements SplitEnumeratorContext<Split> {
     final Queue<Runnable> work = new ArrayDeque<>();
 
     final Queue<Runnable> results = new ArrayDeque<>();
-    Runnable timer;
+    final ManuallyTriggeredScheduledExecutorService timer = new ManuallyTriggeredScheduledExecutorService();
 
     private final SimulatedTask[] tasks;
     private final MetricGroup metrics;
@@ -107,7 +108,7 @@ final class SimulatedCoordinator implements SplitEnumeratorContext<Split> {
 
     @Override
     public <T> void callAsync(Callable<T> callable, BiConsumer<T, Throwable> handler, long delay, long period) {
-        timer = () -> handler.accept(null, null);
+        fail("A repeating timer would cost CPU on a silent topic");
     }
 
     @Override

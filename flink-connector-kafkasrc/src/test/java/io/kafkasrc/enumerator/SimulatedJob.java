@@ -96,6 +96,7 @@ final class SimulatedJob {
                 completed.enumerator(),
                 cluster,
                 () -> Instant.ofEpochMilli(clock.absoluteTimeMillis()),
+                new Alarm(coordinator.timer),
                 () -> checkpointing);
         enumerator.start();
     }
@@ -158,7 +159,7 @@ final class SimulatedJob {
 
     void passTime(Duration time) {
         clock.advanceTime(time);
-        coordinator.timer.run();
+        coordinator.timer.triggerNonPeriodicScheduledTasks();
         for (SimulatedTask task : tasks) {
             if (task != null) {
                 task.fireTimers();

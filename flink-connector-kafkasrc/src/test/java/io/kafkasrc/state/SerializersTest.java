@@ -53,6 +53,17 @@ class SerializersTest {
     }
 
     @Test
+    void reusedBytesAreNeitherSharedNorThoseOfAnEarlierState() throws IOException {
+        EnumeratorState state = fullState();
+        Arrays.fill(states.serialize(state), (byte) 0);
+
+        assertThat(states.deserialize(states.getVersion(), states.serialize(state)))
+                .isEqualTo(state);
+        assertThat(states.deserialize(states.getVersion(), states.serialize(EnumeratorState.EMPTY)))
+                .isEqualTo(EnumeratorState.EMPTY);
+    }
+
+    @Test
     void everyKindOfSplitComesBack() throws IOException {
         List<Offset> offsets = new ArrayList<>(List.of(Offset.Pending.values()));
         offsets.addAll(List.of(new Offset.At(0), new Offset.At(Long.MAX_VALUE), new Offset.LatestAsOf(5)));
