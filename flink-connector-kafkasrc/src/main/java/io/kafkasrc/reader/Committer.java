@@ -39,8 +39,9 @@ final class Committer {
     // Shared with the background thread, under this object's lock. A newer commit replaces one that has not started.
     private @Nullable List<Commit> queued;
     private boolean running;
-    private @Nullable List<Commit> succeeded;
-    private long succeededAt;
+
+    /** When the last commit began, if it succeeded. */
+    private @Nullable Long succeededAt;
 
     private record Commit(OpenSplit split, long position) {}
 
@@ -94,7 +95,7 @@ final class Committer {
     }
 
     private synchronized void submit(List<Commit> positions) {
-        if (positions.isEmpty()) {
+        if (positions.isEmpty() || (!running && areCommitted(positions))) {
             return;
         }
         queued = positions;
@@ -111,11 +112,18 @@ final class Committer {
     }
 
     private synchronized boolean areCommitted(List<Commit> positions) {
-        return positions.equals(succeeded) && services.clock().relativeTimeMillis() - succeededAt < REPEAT_MILLIS;
+        if (succeededAt == null || services.clock().relativeTimeMillis() - succeededAt >= REPEAT_MILLIS) {
+            return false;
+        }
+        for (Commit each : positions) {
+            if (each.split().committedOffset() != each.position()) {
+                return false;
+            }
+        }
+        return true;
     }
 
-    private synchronized void note(@Nullable List<Commit> committed, long began) {
-        succeeded = committed;
+    private synchronized void noteSuccess(@Nullable Long began) {
         succeededAt = began;
     }
 
@@ -134,10 +142,10 @@ final class Committer {
         try {
             services.cluster().commit(offsets);
             positions.forEach(each -> each.split().committed(each.position()));
-            note(positions, began);
+            noteSuccess(began);
             metrics.commitSucceeded(services.clock().relativeTimeMillis() - began);
         } catch (RuntimeException e) {
-            note(null, began);
+            noteSuccess(null);
             metrics.commitFailed();
             if (throttle.due("commit", services.clock().relativeTimeMillis())) {
                 LOG.warn(

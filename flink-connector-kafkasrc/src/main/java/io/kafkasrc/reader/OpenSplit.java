@@ -136,6 +136,8 @@ final class OpenSplit implements SplitGauges {
             epoch = -1;
             earlierStatus = null;
             toldEnd = 0;
+            // A deleted topic takes the group's offsets with it.
+            committed = -1;
         }
     }
 

@@ -4,25 +4,30 @@ import io.kafkasrc.metrics.ReaderMetrics;
 import io.kafkasrc.state.EnumeratorEvent;
 import io.kafkasrc.state.Offset;
 import io.kafkasrc.state.Split;
-import java.util.Collection;
+import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /** The splits that a reader has, and the reader's half of the protocol that places restored splits. */
 final class SplitLedger {
-    private final Map<TopicPartition, OpenSplit> splits = new ConcurrentHashMap<>();
+    private final Map<TopicPartition, OpenSplit> splits = new LinkedHashMap<>();
     private final Set<OpenSplit> unfinished = new HashSet<>();
     private final Set<OpenSplit> changed = new LinkedHashSet<>();
     private final ReaderMetrics metrics;
     private boolean settled;
+
+    /** Walking thousands of splits is several times as fast in a list as in a map. */
+    private volatile List<OpenSplit> listed = List.of();
+
+    private boolean listIsStale;
 
     SplitLedger(ReaderMetrics metrics) {
         this.metrics = metrics;
@@ -41,6 +46,7 @@ final class SplitLedger {
         }
         OpenSplit added = new OpenSplit(split);
         splits.put(split.partition(), added);
+        listIsStale = true;
         metrics.add(added);
         touch(added);
         return present == null ? Optional.of(added) : Optional.empty();
@@ -60,7 +66,7 @@ final class SplitLedger {
     /** Drops what the enumerator does not list, and starts the rest. */
     void keep(EnumeratorEvent.Keep keep) {
         settled = true;
-        for (OpenSplit split : List.copyOf(splits.values())) {
+        for (OpenSplit split : all()) {
             String topic = split.partition().topic();
             if (Objects.equals(
                     keep.generations().get(split.partition()), split.split().generation())) {
@@ -71,6 +77,7 @@ final class SplitLedger {
             } else {
                 drop(split);
                 splits.remove(split.partition());
+                listIsStale = true;
                 metrics.remove(split.partition());
             }
         }
@@ -79,7 +86,7 @@ final class SplitLedger {
     /** No enumerator will speak for the held splits, as when {@code HybridSource} has moved on. They are read as they are. */
     void keepAll() {
         settled = true;
-        splits.values().stream().filter(split -> split.held).forEach(split -> {
+        all().stream().filter(split -> split.held).forEach(split -> {
             split.held = false;
             touch(split);
         });
@@ -115,6 +122,8 @@ final class SplitLedger {
     }
 
     List<OpenSplit> takeChanges() {
+        // Back-pressure may soon hold the task thread, and the look-up of lag has to know every split by then.
+        relist();
         List<OpenSplit> taken = List.copyOf(changed);
         changed.clear();
         return taken;
@@ -125,12 +134,28 @@ final class SplitLedger {
         return splits.get(partition);
     }
 
-    /** A live view, which any thread may walk. */
-    Collection<OpenSplit> all() {
-        return splits.values();
+    List<OpenSplit> all() {
+        relist();
+        return listed;
+    }
+
+    private void relist() {
+        if (listIsStale) {
+            listIsStale = false;
+            listed = List.copyOf(splits.values());
+        }
+    }
+
+    /** Any thread: the splits as of the last call of {@link #all} or {@link #takeChanges}. */
+    List<OpenSplit> lastListed() {
+        return listed;
     }
 
     List<Split> snapshot() {
-        return splits.values().stream().map(OpenSplit::snapshot).toList();
+        List<Split> snapshot = new ArrayList<>(splits.size());
+        for (OpenSplit split : all()) {
+            snapshot.add(split.snapshot());
+        }
+        return snapshot;
     }
 }

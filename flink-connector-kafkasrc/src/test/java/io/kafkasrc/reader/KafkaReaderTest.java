@@ -7,14 +7,19 @@ import io.kafkasrc.api.RecordDecoder;
 import io.kafkasrc.api.RecordView;
 import io.kafkasrc.config.SourceSettings;
 import io.kafkasrc.plan.Given;
+import io.kafkasrc.state.EnumeratorEvent;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.common.serialization.DeserializationSchema.InitializationContext;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.connector.testutils.source.reader.TestingReaderContext;
 import org.apache.flink.util.Collector;
+import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.Test;
 
 class KafkaReaderTest {
@@ -63,6 +68,21 @@ class KafkaReaderTest {
         rig.write(0, 6);
         rig.checkpoint();
         assertThat(rig.cluster.commits.values()).containsExactly(6L);
+    }
+
+    @Test
+    void unchangedPositionIsCommittedAtOnceUnderAnotherTopicId() throws Exception {
+        RiggedReader rig = new RiggedReader(WatermarkStrategy.noWatermarks(), (Duration) null);
+        rig.assign(0);
+        rig.write(0, 5);
+        rig.checkpoint();
+        rig.cluster.commits.clear();
+
+        rig.reader.handleSourceEvents(new EnumeratorEvent.Keep(
+                Map.of(new TopicPartition("clicks", 0), 0), Map.of("clicks", new UUID(1, 2)), Set.of(), true));
+        rig.checkpoint();
+
+        assertThat(rig.cluster.commits.values()).containsExactly(5L);
     }
 
     private static final class HalfOpening implements RecordDecoder<String> {
