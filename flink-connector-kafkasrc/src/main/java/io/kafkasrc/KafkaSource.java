@@ -68,8 +68,7 @@ public final class KafkaSource<T>
 
     /** A builder with every default in place. */
     public static <T> KafkaSourceBuilder<T> builder() {
-        // In application mode, this JVM goes on to run the enumerator.
-        Protocol.loadInBackground();
+
         return new KafkaSourceBuilder<>();
     }
 
