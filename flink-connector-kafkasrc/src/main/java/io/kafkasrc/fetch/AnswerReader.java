@@ -68,7 +68,7 @@ final class AnswerReader {
 
     /** Reads the answer to {@code request}. Call it once. */
     @SuppressWarnings("ReferenceEquality")
-    Result read(Request request, FetchAnswer answer, FetchStats stats) {
+    Result read(Request request, FetchAnswer answer, FetchStats stats, Runnable betweenSteps) {
         Link link = request.link();
         List<FetchPlanner.Share> shares = request.shares();
         reserved = request.reserved();
@@ -81,6 +81,9 @@ final class AnswerReader {
                     && track.link == link
                     && track.offsetToAsk() == request.query().parts().get(i).offset()) {
                 readPartition(track, news);
+                if (news.batches().hasRemaining()) {
+                    betweenSteps.run();
+                }
             }
             routesChanged |= track.isOver();
         }

@@ -16,7 +16,7 @@ import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.config.AbstractConfig;
 import org.jspecify.annotations.Nullable;
 
-/** The {@link Fetcher} that talks to brokers, on an I/O thread of its own that starts with the first feed. */
+/** The {@link Fetcher} that talks to brokers, on an I/O thread of its own that starts with the first {@link #open}. */
 public final class BrokerFetcher implements Fetcher {
     private static final long IDLE_POLL_MILLIS = 2000;
     private static final long SET_UP_RETRY_MILLIS = 4000;
@@ -36,6 +36,7 @@ public final class BrokerFetcher implements Fetcher {
     private final Thread thread = new Thread(this::run);
 
     private Runnable onDelivery = () -> {};
+    private Runnable betweenSteps = () -> {};
     private Iterator<Delivery> taking = Collections.emptyIterator();
     private volatile @Nullable Transport transport;
     private volatile boolean closed;
@@ -62,8 +63,9 @@ public final class BrokerFetcher implements Fetcher {
     }
 
     @Override
-    public void start(Runnable signal) {
-        onDelivery = signal;
+    public void listen(Runnable onDelivery, Runnable betweenSteps) {
+        this.onDelivery = onDelivery;
+        this.betweenSteps = betweenSteps;
     }
 
     @Override
@@ -140,6 +142,7 @@ public final class BrokerFetcher implements Fetcher {
                     troubles,
                     stats,
                     clock,
+                    betweenSteps,
                     deliveries -> deliver(deliveries, ahead));
             SettingsWatch settings = new SettingsWatch(properties, Transport::verify);
             while (!closed) {
@@ -160,7 +163,7 @@ public final class BrokerFetcher implements Fetcher {
         AbstractConfig config = settings.forFetching(role);
         Transport built;
         try {
-            built = new Transport(config, stats.clientMetrics(), fetchedPool);
+            built = new Transport(config, stats.clientMetrics(), fetchedPool, betweenSteps);
         } catch (KafkaException e) {
             // A login goes to a KDC or a token service, which can be down as a broker can.
             shared.troubles().cannotSetUp(settings.explain(e));
@@ -178,6 +181,7 @@ public final class BrokerFetcher implements Fetcher {
                     feeds.forEach(feed -> shared.routes().add(feed, clock.relativeTimeMillis()));
                 }
                 current.poll(work(dispatcher, ahead));
+                betweenSteps.run();
                 if (shared.troubles().takeSuspicion() && watch.refresh()) {
                     return;
                 }

@@ -40,6 +40,7 @@ final class FetchDispatcher {
             Troubles troubles,
             FetchStats stats,
             Clock clock,
+            Runnable betweenSteps,
             Consumer<List<Delivery>> deliveries) {}
 
     FetchDispatcher(Transport transport, AbstractConfig config, FetchOptions options, Shared shared) {
@@ -201,7 +202,7 @@ final class FetchDispatcher {
         boolean readerIsBehind = !budget.hasRoom(request.reserved()) && !budget.isReaderHungry();
         AnswerReader.Result result = new AnswerReader(
                         options, shared.pool(), shared.troubles(), shared.clock(), readerIsBehind)
-                .read(request, answer, shared.stats());
+                .read(request, answer, shared.stats(), shared.betweenSteps());
         long now = shared.clock().relativeTimeMillis();
         link.answered(request, now, answer.throttleMillis() > 0);
         link.oversize = result.footprint() > budget.usualBytes() ? result.footprint() : 0;

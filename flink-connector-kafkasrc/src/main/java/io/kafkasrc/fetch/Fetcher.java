@@ -6,10 +6,15 @@ import org.jspecify.annotations.Nullable;
 /** Fetches partitions in the background for one thread that takes the deliveries. */
 public interface Fetcher extends AutoCloseable {
 
-    /** Starts fetching. {@code onDelivery} is called, from any thread, when {@link #poll} has more to give. */
-    void start(Runnable onDelivery);
+    /**
+     * Sets the callbacks. It has to come before the first {@link #open}.
+     *
+     * @param onDelivery is called, from any thread, when {@link #poll} has more to give
+     * @param betweenSteps is called by the fetching thread several times a millisecond while it is busy
+     */
+    void listen(Runnable onDelivery, Runnable betweenSteps);
 
-    /** Fetches these until each reaches its stop or is closed. A feed replaces an earlier one of its partition. */
+    /** Fetches these until each reaches its stop or is closed. A feed replaces an earlier one of its partition. The first call, even with none, sets the client up. */
     void open(List<Feed> feeds);
 
     /** The next delivery, or null if none is waiting. */

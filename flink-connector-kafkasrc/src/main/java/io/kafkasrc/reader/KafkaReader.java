@@ -34,7 +34,7 @@ import org.apache.flink.util.UserCodeClassLoader;
 import org.apache.kafka.common.IsolationLevel;
 
 /**
- * Reads the splits that it is given. Every method runs on the task thread.
+ * Reads the splits that it is given. Flink calls every method on the task thread.
  *
  * <p>It implements {@link SourceReader} directly, since {@code SourceReaderBase} would bound its queue in elements
  * rather than bytes, and cost a hand-over per record.
@@ -91,6 +91,7 @@ public final class KafkaReader<T> implements SourceReader<T, Split> {
         badRecords = new BadRecords(settings, services, metrics);
         emitter = new Emitter<>(decoder, badRecords);
         slices = new SliceReader<>(emitter, metrics, services.clock());
+        fetcher.listen(inbox::wake, this::giveWayToCheckpoint);
         try {
             decoder.open(new DecoderContext(
                     context.metricGroup().addGroup("deserializer"), context.getUserCodeClassLoader()));
@@ -106,7 +107,6 @@ public final class KafkaReader<T> implements SourceReader<T, Split> {
 
     @Override
     public void start() {
-        fetcher.start(inbox::wake);
         Duration autoCommit = settings.commits().autoInterval();
         long tick = Math.max(
                 10, Math.min(eventTime.intervalMillis(), autoCommit == null ? Long.MAX_VALUE : autoCommit.toMillis()));
@@ -148,6 +148,7 @@ public final class KafkaReader<T> implements SourceReader<T, Split> {
         return InputStatus.MORE_AVAILABLE;
     }
 
+    /** The fetcher's thread calls this too. */
     @SuppressWarnings("ThreadPriorityCheck") // Only speed rests on it.
     private void giveWayToCheckpoint() {
         if (rightOfWay.isWithOthers(services.clock().relativeTimeNanos())) {
@@ -240,6 +241,10 @@ public final class KafkaReader<T> implements SourceReader<T, Split> {
 
     @Override
     public void addSplits(List<Split> splits) {
+        if (splits.stream().anyMatch(split -> split.origin() != Split.Origin.RESTORED && !split.isFinished())) {
+            // The fetcher can load its classes and log in while the splits are set up.
+            fetcher.open(List.of());
+        }
         splits.forEach(split -> ledger.add(split).ifPresent(eventTime::discovered));
         inbox.wake();
     }

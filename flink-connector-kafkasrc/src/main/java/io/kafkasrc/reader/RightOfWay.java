@@ -1,9 +1,10 @@
 package io.kafkasrc.reader;
 
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Says when a busy task thread should offer its core to other threads: just before a checkpoint is due, and just after.
+ * Says when a reader's busy threads should offer their cores to others: just before a checkpoint is due, and just after.
  *
  * <p>A checkpoint passes through a dozen of Flink's threads. Where every core is busy, each of them waits for somebody's
  * time slice to end, which nearly doubles the duration in the {@code checkpoints} workload. Offering the core all the
@@ -17,22 +18,24 @@ final class RightOfWay {
     /** However often checkpoints come, half of the time between them is the reader's own. */
     private static final int REACH_FRACTION = 4;
 
-    private boolean started;
-    private long checkpointAt;
-    private long interval;
-    private long reach;
+    private volatile @Nullable Checkpoint last;
+
+    private record Checkpoint(long at, long interval, long reach) {}
 
     /** The reader took its snapshot. The next is expected after as long as this one took to come. */
     void checkpoint(long now) {
-        interval = started ? now - checkpointAt : 0;
-        reach = Math.min(LONGEST_REACH, interval / REACH_FRACTION);
-        checkpointAt = now;
-        started = true;
+        Checkpoint before = last;
+        long interval = before == null ? 0 : now - before.at();
+        last = new Checkpoint(now, interval, Math.min(LONGEST_REACH, interval / REACH_FRACTION));
     }
 
-    /** Whether other threads go first now. */
+    /** Any thread: whether other threads go first now. */
     boolean isWithOthers(long now) {
-        long since = now - checkpointAt;
-        return started && (since < reach || Math.abs(since - interval) < reach);
+        Checkpoint checkpoint = last;
+        if (checkpoint == null) {
+            return false;
+        }
+        long since = now - checkpoint.at();
+        return since < checkpoint.reach() || Math.abs(since - checkpoint.interval()) < checkpoint.reach();
     }
 }

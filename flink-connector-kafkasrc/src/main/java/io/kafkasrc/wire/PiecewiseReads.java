@@ -12,19 +12,22 @@ import org.apache.kafka.common.network.PlaintextTransportLayer;
  * so whole answers would use up Flink's small allowance of it with a few readers. TLS reads in pieces by itself.
  */
 final class PiecewiseReads extends PlaintextTransportLayer {
-    private static final int PIECE_BYTES = 1 << 20;
+    private static final int PIECE_BYTES = 256 << 10;
 
-    private PiecewiseReads(SelectionKey key) throws IOException {
+    private final Runnable betweenPieces;
+
+    private PiecewiseReads(SelectionKey key, Runnable betweenPieces) throws IOException {
         super(key);
+        this.betweenPieces = betweenPieces;
     }
 
     /** Makes {@code channel} read this way, unless it is encrypted. kafka-clients has no hook for that. */
-    static void install(KafkaChannel channel) {
+    static void install(KafkaChannel channel, Runnable betweenPieces) {
         try {
             Field layer = KafkaChannel.class.getDeclaredField("transportLayer");
             layer.setAccessible(true);
             if (layer.get(channel).getClass() == PlaintextTransportLayer.class) {
-                layer.set(channel, new PiecewiseReads(channel.selectionKey()));
+                layer.set(channel, new PiecewiseReads(channel.selectionKey(), betweenPieces));
             }
         } catch (ReflectiveOperationException | IOException e) {
             throw Linker.unsupported(e);
@@ -44,6 +47,7 @@ final class PiecewiseReads extends PlaintextTransportLayer {
                 target.limit(limit);
             }
             total += Math.max(read, 0);
+            betweenPieces.run();
         } while (read == PIECE_BYTES && target.hasRemaining());
         return total > 0 ? total : read;
     }

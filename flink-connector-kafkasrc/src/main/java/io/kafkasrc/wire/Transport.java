@@ -37,6 +37,7 @@ public final class Transport implements AutoCloseable {
 
     private final ClientParts parts;
     private final ReceivePool pool;
+    private final Runnable betweenPieces;
     private final Selector selector;
     private final NetworkClient client;
     private final Map<Integer, Node> addresses = new HashMap<>();
@@ -47,6 +48,12 @@ public final class Transport implements AutoCloseable {
 
     /** Reads key stores and logs in, but connects to nothing yet. */
     public Transport(AbstractConfig config, Metrics metrics, ReceiveBuffers buffers) {
+        this(config, metrics, buffers, () -> {});
+    }
+
+    /** The same, calling {@code betweenPieces} while it reads a long answer that is not encrypted. */
+    public Transport(AbstractConfig config, Metrics metrics, ReceiveBuffers buffers, Runnable betweenPieces) {
+        this.betweenPieces = betweenPieces;
         parts = new ClientParts(config);
         pool = new ReceivePool(buffers);
         selector = parts.selector(metrics, pool);
@@ -79,7 +86,7 @@ public final class Transport implements AutoCloseable {
         }
         boolean ready = client.ready(node, now);
         if (ready && connecting.remove(node.id())) {
-            PiecewiseReads.install(selector.channel(node.idString()));
+            PiecewiseReads.install(selector.channel(node.idString()), betweenPieces);
         }
         return ready && !client.hasInFlightRequests(node.idString());
     }

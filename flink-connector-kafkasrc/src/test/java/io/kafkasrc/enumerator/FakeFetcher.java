@@ -75,7 +75,7 @@ final class FakeFetcher implements Fetcher {
     }
 
     @Override
-    public void start(Runnable onDelivery) {}
+    public void listen(Runnable onDelivery, Runnable betweenSteps) {}
 
     @Override
     public void setPatience(Patience patience) {}

@@ -41,7 +41,8 @@ class AnswerReaderTest {
                     .read(
                             TestRequests.of(link, List.of(new FetchPlanner.Share(track, BYTES)), BYTES, 0),
                             new FetchAnswer(Map.of(TestBatches.PARTITION, news), 0),
-                            stats)
+                            stats,
+                            () -> {})
                     .deliveries();
         }
     }

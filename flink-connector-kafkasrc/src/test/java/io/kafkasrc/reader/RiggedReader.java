@@ -250,7 +250,7 @@ final class RiggedReader {
         }
 
         @Override
-        public void start(Runnable onDelivery) {}
+        public void listen(Runnable onDelivery, Runnable betweenSteps) {}
 
         @Override
         public void setPatience(Patience patience) {}
