@@ -12,7 +12,7 @@ import org.apache.kafka.common.network.PlaintextTransportLayer;
  * so whole answers would use up Flink's small allowance of it with a few readers. TLS reads in pieces by itself.
  */
 final class PiecewiseReads extends PlaintextTransportLayer {
-    private static final int PIECE_BYTES = 256 << 10;
+    private static final int PIECE_BYTES = 1 << 20;
 
     private final Runnable betweenPieces;
 
