@@ -32,6 +32,10 @@ public enum Effort {
         return dataset.shrunk(dataDivisor);
     }
 
+    int warmUpCheckpoints() {
+        return this == SMOKE ? 1 : 1_000;
+    }
+
     Duration shortestWarmUp() {
         return Duration.ofMillis(shortestWarmUpMillis);
     }

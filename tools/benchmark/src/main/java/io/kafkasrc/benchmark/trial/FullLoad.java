@@ -82,8 +82,9 @@ public final class FullLoad {
                 Figure.ALLOCATION, Statistics.median(perRecord), Figure.THROUGHPUT, load.values * 1e3 / load.nanos);
     }
 
-    /** How long checkpoints take meanwhile. They vary widely, so it takes about a hundred. */
+    /** How long checkpoints take meanwhile, once their code is warm. They vary widely, so it takes about a hundred. */
     public static Map<Figure, Double> checkpoints(Trial trial) {
+        warmUpCheckpoints(trial);
         List<Double> durations = new ArrayList<>();
         FullLoad load = new FullLoad(trial, trial.effort().measure().multipliedBy(3), job -> {
             durations.add(job.checkpoint());
@@ -91,6 +92,17 @@ public final class FullLoad {
         });
         load.runPasses(trial.plan(trial.job(), trial.read(Read.Extent.ENDLESS)));
         return Map.of(Figure.CHECKPOINT, Statistics.median(durations));
+    }
+
+    /** Their code runs so seldom that its time halves over the first few hundred, on either connector. */
+    private static void warmUpCheckpoints(Trial trial) {
+        Read sample = trial.read(Read.Extent.ENDLESS).of(trial.dataset().sample());
+        try (RunningJob job = trial.start(trial.plan(trial.job(), sample, Trial.ONLY_ON_REQUEST), 1)) {
+            job.awaitCount(1);
+            for (int left = trial.effort().warmUpCheckpoints(); left > 0; left--) {
+                job.checkpoint();
+            }
+        }
     }
 
     private void runPasses(JobGraph plan) {
