@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
  * Says when a reader's busy threads should offer their cores to others: just before a checkpoint is due, and just after.
  *
  * <p>A checkpoint passes through a dozen of Flink's threads. Where every core is busy, each of them waits for somebody's
- * time slice to end, which nearly doubles the duration in the {@code checkpoints} workload. Offering the core all the
+ * time slice to end, which adds half to the duration in the {@code checkpoints} workload. Offering the core all the
  * time would cost a twentieth of the throughput, and nearly all of it beside a thread that keeps what it is given.
  *
  * <p>Times are relative nanoseconds.
