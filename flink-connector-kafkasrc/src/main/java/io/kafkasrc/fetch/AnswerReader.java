@@ -81,7 +81,7 @@ final class AnswerReader {
                     && track.link == link
                     && track.offsetToAsk() == request.query().parts().get(i).offset()) {
                 readPartition(track, news);
-                if (news.batches().hasRemaining()) {
+                if (news.batches().remaining() >= Pace.PROBE_BYTES) {
                     betweenSteps.run();
                 }
             }

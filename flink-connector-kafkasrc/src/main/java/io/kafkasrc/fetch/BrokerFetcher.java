@@ -181,7 +181,6 @@ public final class BrokerFetcher implements Fetcher {
                     feeds.forEach(feed -> shared.routes().add(feed, clock.relativeTimeMillis()));
                 }
                 current.poll(work(dispatcher, ahead));
-                betweenSteps.run();
                 if (shared.troubles().takeSuspicion() && watch.refresh()) {
                     return;
                 }

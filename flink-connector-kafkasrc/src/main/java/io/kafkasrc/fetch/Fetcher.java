@@ -10,7 +10,7 @@ public interface Fetcher extends AutoCloseable {
      * Sets the callbacks. It has to come before the first {@link #open}.
      *
      * @param onDelivery is called, from any thread, when {@link #poll} has more to give
-     * @param betweenSteps is called by the fetching thread after each megabyte or so that it reads or checks
+     * @param betweenSteps is called by the fetching thread between the large parts of an answer
      */
     void listen(Runnable onDelivery, Runnable betweenSteps);
 

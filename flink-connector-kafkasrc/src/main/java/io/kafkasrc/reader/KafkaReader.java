@@ -140,8 +140,12 @@ public final class KafkaReader<T> implements SourceReader<T, Split> {
         if (allowed == 0) {
             return inbox.nothingFound();
         }
-        giveWayToCheckpoint();
-        allowance.spend(slices.read(allowed));
+        int read = slices.read(allowed);
+        allowance.spend(read);
+        // A reader that keeps up is about to sleep anyway, and yielding would only delay its records.
+        if (read == allowed) {
+            giveWayToCheckpoint();
+        }
         if (split.isDone()) {
             ledger.touch(split);
         }

@@ -47,7 +47,9 @@ final class PiecewiseReads extends PlaintextTransportLayer {
                 target.limit(limit);
             }
             total += Math.max(read, 0);
-            betweenPieces.run();
+            if (read == PIECE_BYTES) {
+                betweenPieces.run();
+            }
         } while (read == PIECE_BYTES && target.hasRemaining());
         return total > 0 ? total : read;
     }
