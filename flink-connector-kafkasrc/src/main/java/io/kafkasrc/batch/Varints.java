@@ -10,7 +10,10 @@ final class Varints {
     int at;
 
     long readLong() {
-        long zigzag = readZigzag();
+        return decode(readZigzag());
+    }
+
+    private static long decode(long zigzag) {
         return (zigzag >>> 1) ^ -(zigzag & 1);
     }
 
@@ -29,9 +32,14 @@ final class Varints {
     private static int upTo(int most, long zigzag) {
         long number = Long.rotateRight(zigzag, 1);
         if (number < 0 || number > most) {
-            throw new IndexOutOfBoundsException("a length or an offset is out of range");
+            throw outOfRange(most, zigzag);
         }
         return (int) number;
+    }
+
+    private static IndexOutOfBoundsException outOfRange(int most, long zigzag) {
+        return new IndexOutOfBoundsException(
+                "a length or an offset is " + decode(zigzag) + " where at most " + most + " fits");
     }
 
     private long readZigzag() {

@@ -35,6 +35,13 @@ class VarintsTest {
     }
 
     @Test
+    void refusalNamesTheNumberAndItsLimit() {
+        assertThatIndexOutOfBoundsException()
+                .isThrownBy(() -> over(300).readUpTo(20))
+                .withMessage("a length or an offset is 300 where at most 20 fits");
+    }
+
+    @Test
     void minusOneIsALengthOnlyBeforeTheEnd() {
         assertThat(over(-1).readLength(1)).isEqualTo(-1);
         assertThatIndexOutOfBoundsException().isThrownBy(() -> over(-1).readLength(0));
