@@ -34,11 +34,7 @@ public final class Cells {
 
     /** Makes every cell null, and not yet seen. */
     public void clear() {
-        if (states.length > Steps.MOST_SPECIALIZED) {
-            Arrays.fill(states, UNSEEN);
-        } else {
-            Words.zero(states, 0, states.length);
-        }
+        Words.zero(states, 0, states.length);
     }
 
     /** Makes sure that there is a cell at {@code index}, at most one past the last. */

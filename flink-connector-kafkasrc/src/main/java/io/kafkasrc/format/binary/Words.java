@@ -18,6 +18,7 @@ public final class Words {
     /** The bytes in two words. Most names and much text fit them, and can be handled with no branch on their length. */
     public static final int PAIR = 2 * Long.BYTES;
 
+    private static final int MOST_ZEROED_BY_WORD = 24 * Long.BYTES;
     private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
 
@@ -60,6 +61,10 @@ public final class Words {
 
     /** Zeroes one word or more. They are mostly too few for {@code Arrays.fill}, or even a loop, to pay. */
     static void zero(byte[] bytes, int start, int size) {
+        if (size > MOST_ZEROED_BY_WORD) {
+            Arrays.fill(bytes, start, start + size, (byte) 0);
+            return;
+        }
         put(bytes, start, 0);
         for (int word = Long.BYTES; word < size; word += Long.BYTES) {
             put(bytes, start + word, 0);
