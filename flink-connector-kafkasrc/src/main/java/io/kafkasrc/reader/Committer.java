@@ -40,8 +40,8 @@ final class Committer {
     private @Nullable List<Commit> queued;
     private boolean running;
 
-    /** When the last commit began, if it succeeded. */
-    private @Nullable Long succeededAt;
+    /** Until this time the group is taken to have what was last committed. */
+    private volatile long trustedUntil = Long.MIN_VALUE;
 
     private record Commit(OpenSplit split, long position) {}
 
@@ -103,16 +103,14 @@ final class Committer {
             running = true;
             services.background().execute(() -> {
                 for (List<Commit> next = take(); next != null; next = take()) {
-                    if (!areCommitted(next)) {
-                        commit(next);
-                    }
+                    commit(next);
                 }
             });
         }
     }
 
-    private synchronized boolean areCommitted(List<Commit> positions) {
-        if (succeededAt == null || services.clock().relativeTimeMillis() - succeededAt >= REPEAT_MILLIS) {
+    private boolean areCommitted(List<Commit> positions) {
+        if (services.clock().relativeTimeMillis() >= trustedUntil) {
             return false;
         }
         for (Commit each : positions) {
@@ -121,10 +119,6 @@ final class Committer {
             }
         }
         return true;
-    }
-
-    private synchronized void noteSuccess(@Nullable Long began) {
-        succeededAt = began;
     }
 
     private synchronized @Nullable List<Commit> take() {
@@ -142,10 +136,11 @@ final class Committer {
         try {
             services.cluster().commit(offsets);
             positions.forEach(each -> each.split().committed(each.position()));
-            noteSuccess(began);
+            trustedUntil = began + REPEAT_MILLIS;
             metrics.commitSucceeded(services.clock().relativeTimeMillis() - began);
         } catch (RuntimeException e) {
-            noteSuccess(null);
+            // The group may have taken some of it.
+            trustedUntil = Long.MIN_VALUE;
             metrics.commitFailed();
             if (throttle.due("commit", services.clock().relativeTimeMillis())) {
                 LOG.warn(
