@@ -68,7 +68,6 @@ public final class KafkaSource<T>
 
     /** A builder with every default in place. */
     public static <T> KafkaSourceBuilder<T> builder() {
-
         return new KafkaSourceBuilder<>();
     }
 

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.IntConsumer;
 import org.apache.flink.util.clock.Clock;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
@@ -68,7 +69,7 @@ final class AnswerReader {
 
     /** Reads the answer to {@code request}. Call it once. */
     @SuppressWarnings("ReferenceEquality")
-    Result read(Request request, FetchAnswer answer, FetchStats stats, Runnable betweenSteps) {
+    Result read(Request request, FetchAnswer answer, FetchStats stats, IntConsumer afterStep) {
         Link link = request.link();
         List<FetchPlanner.Share> shares = request.shares();
         reserved = request.reserved();
@@ -81,9 +82,7 @@ final class AnswerReader {
                     && track.link == link
                     && track.offsetToAsk() == request.query().parts().get(i).offset()) {
                 readPartition(track, news);
-                if (news.batches().remaining() >= Pace.PROBE_BYTES) {
-                    betweenSteps.run();
-                }
+                afterStep.accept(news.batches().remaining());
             }
             routesChanged |= track.isOver();
         }

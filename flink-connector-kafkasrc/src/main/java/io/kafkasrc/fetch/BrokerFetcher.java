@@ -11,12 +11,13 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.IntConsumer;
 import org.apache.flink.util.clock.Clock;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.config.AbstractConfig;
 import org.jspecify.annotations.Nullable;
 
-/** The {@link Fetcher} that talks to brokers, on an I/O thread of its own that starts with the first {@link #open}. */
+/** The {@link Fetcher} that talks to brokers, on an I/O thread of its own that starts when it is first needed. */
 public final class BrokerFetcher implements Fetcher {
     private static final long IDLE_POLL_MILLIS = 2000;
     private static final long SET_UP_RETRY_MILLIS = 4000;
@@ -36,7 +37,7 @@ public final class BrokerFetcher implements Fetcher {
     private final Thread thread = new Thread(this::run);
 
     private Runnable onDelivery = () -> {};
-    private Runnable betweenSteps = () -> {};
+    private IntConsumer afterStep = bytes -> {};
     private Iterator<Delivery> taking = Collections.emptyIterator();
     private volatile @Nullable Transport transport;
     private volatile boolean closed;
@@ -63,17 +64,22 @@ public final class BrokerFetcher implements Fetcher {
     }
 
     @Override
-    public void listen(Runnable onDelivery, Runnable betweenSteps) {
+    public void listen(Runnable onDelivery, IntConsumer afterStep) {
         this.onDelivery = onDelivery;
-        this.betweenSteps = betweenSteps;
+        this.afterStep = afterStep;
+    }
+
+    @Override
+    public void prepare() {
+        if (thread.getState() == Thread.State.NEW) {
+            thread.start();
+        }
     }
 
     @Override
     public void open(List<Feed> feeds) {
         opened.add(feeds);
-        if (thread.getState() == Thread.State.NEW) {
-            thread.start();
-        }
+        prepare();
         wakeup();
     }
 
@@ -142,7 +148,7 @@ public final class BrokerFetcher implements Fetcher {
                     troubles,
                     stats,
                     clock,
-                    betweenSteps,
+                    afterStep,
                     deliveries -> deliver(deliveries, ahead));
             SettingsWatch settings = new SettingsWatch(properties, Transport::verify);
             while (!closed) {
@@ -163,7 +169,7 @@ public final class BrokerFetcher implements Fetcher {
         AbstractConfig config = settings.forFetching(role);
         Transport built;
         try {
-            built = new Transport(config, stats.clientMetrics(), fetchedPool, betweenSteps);
+            built = new Transport(config, stats.clientMetrics(), fetchedPool, afterStep);
         } catch (KafkaException e) {
             // A login goes to a KDC or a token service, which can be down as a broker can.
             shared.troubles().cannotSetUp(settings.explain(e));

@@ -10,6 +10,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.function.IntConsumer;
 import org.apache.flink.util.clock.Clock;
 import org.apache.kafka.common.config.AbstractConfig;
 
@@ -40,7 +41,7 @@ final class FetchDispatcher {
             Troubles troubles,
             FetchStats stats,
             Clock clock,
-            Runnable betweenSteps,
+            IntConsumer afterStep,
             Consumer<List<Delivery>> deliveries) {}
 
     FetchDispatcher(Transport transport, AbstractConfig config, FetchOptions options, Shared shared) {
@@ -202,7 +203,7 @@ final class FetchDispatcher {
         boolean readerIsBehind = !budget.hasRoom(request.reserved()) && !budget.isReaderHungry();
         AnswerReader.Result result = new AnswerReader(
                         options, shared.pool(), shared.troubles(), shared.clock(), readerIsBehind)
-                .read(request, answer, shared.stats(), shared.betweenSteps());
+                .read(request, answer, shared.stats(), shared.afterStep());
         long now = shared.clock().relativeTimeMillis();
         link.answered(request, now, answer.throttleMillis() > 0);
         link.oversize = result.footprint() > budget.usualBytes() ? result.footprint() : 0;

@@ -61,7 +61,7 @@ public final class RecordSampler {
 
     private void run(Fetcher fetcher, long deadline) throws InterruptedException {
         Semaphore delivered = new Semaphore(0);
-        fetcher.listen(delivered::release, () -> {});
+        fetcher.listen(delivered::release, bytes -> {});
         fetcher.setPatience(Patience.BRIEF);
         fetcher.open(List.copyOf(positions.keySet()));
         while (done.size() < positions.size() && System.nanoTime() - deadline < 0) {

@@ -64,6 +64,7 @@ public final class KafkaReader<T> implements SourceReader<T, Split> {
     private final SliceReader<T> slices;
 
     private final AtomicBoolean tickDue = new AtomicBoolean();
+    private long bytesSinceRest;
     private boolean reported;
     private boolean outputsStale;
     private boolean noMoreSplits;
@@ -131,6 +132,7 @@ public final class KafkaReader<T> implements SourceReader<T, Split> {
         if (split == null) {
             Delivery delivery = fetcher.poll();
             if (delivery == null) {
+                bytesSinceRest = 0;
                 return inbox.nothingFound();
             }
             take(delivery);
@@ -142,10 +144,7 @@ public final class KafkaReader<T> implements SourceReader<T, Split> {
         }
         int read = slices.read(allowed);
         allowance.spend(read);
-        // A reader that keeps up is about to sleep anyway, and yielding would only delay its records.
-        if (read == allowed) {
-            giveWayToCheckpoint();
-        }
+        giveWayToCheckpoint(bytesSinceRest);
         if (split.isDone()) {
             ledger.touch(split);
         }
@@ -154,8 +153,8 @@ public final class KafkaReader<T> implements SourceReader<T, Split> {
 
     /** The fetcher's thread calls this too. */
     @SuppressWarnings("ThreadPriorityCheck") // Only speed rests on it.
-    private void giveWayToCheckpoint() {
-        if (rightOfWay.isWithOthers(services.clock().relativeTimeNanos())) {
+    private void giveWayToCheckpoint(long bytesWorkedOn) {
+        if (rightOfWay.isWithOthers(services.clock().relativeTimeNanos(), bytesWorkedOn)) {
             Thread.yield();
         }
     }
@@ -211,7 +210,7 @@ public final class KafkaReader<T> implements SourceReader<T, Split> {
                 split.idle = false;
                 ledger.touch(split);
             }
-            slices.open(slice, split);
+            bytesSinceRest += slices.open(slice, split);
         } else if (delivery instanceof Delivery.OutOfRange outOfRange
                 && !outOfRange.feed().isClosed()) {
             gaps.outOfRange(owner(outOfRange.feed()));
@@ -247,9 +246,9 @@ public final class KafkaReader<T> implements SourceReader<T, Split> {
     public void addSplits(List<Split> splits) {
         if (splits.stream().anyMatch(split -> split.origin() != Split.Origin.RESTORED && !split.isFinished())) {
             // The fetcher can load its classes and log in while the splits are set up.
-            fetcher.open(List.of());
+            fetcher.prepare();
         }
-        splits.forEach(split -> ledger.add(split).ifPresent(eventTime::discovered));
+        ledger.add(splits).forEach(eventTime::discovered);
         inbox.wake();
     }
 

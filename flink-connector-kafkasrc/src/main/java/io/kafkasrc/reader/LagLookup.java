@@ -40,7 +40,7 @@ final class LagLookup implements Runnable {
     public void run() {
         long now = clock.relativeTimeMillis();
         Map<TopicPartition, OpenSplit> stale = new HashMap<>();
-        for (OpenSplit split : ledger.lastListed()) {
+        for (OpenSplit split : ledger.all()) {
             if (needsLookup(split, now)) {
                 stale.put(split.partition(), split);
             }

@@ -18,6 +18,9 @@ final class RightOfWay {
     /** However often checkpoints come, half of the time between them is the reader's own. */
     private static final int REACH_FRACTION = 4;
 
+    /** A thread with less to work on is keeping up and about to sleep, so yielding would only delay its records. */
+    private static final int BUSY_BYTES = 64 << 10;
+
     private volatile @Nullable Checkpoint last;
 
     private record Checkpoint(long at, long interval, long reach) {}
@@ -29,10 +32,10 @@ final class RightOfWay {
         last = new Checkpoint(now, interval, Math.min(LONGEST_REACH, interval / REACH_FRACTION));
     }
 
-    /** Any thread: whether other threads go first now. */
-    boolean isWithOthers(long now) {
+    /** Any thread: whether others go first now, after it has worked on so many bytes in one go. */
+    boolean isWithOthers(long now, long bytesWorkedOn) {
         Checkpoint checkpoint = last;
-        if (checkpoint == null) {
+        if (checkpoint == null || bytesWorkedOn < BUSY_BYTES) {
             return false;
         }
         long since = now - checkpoint.at();

@@ -43,10 +43,13 @@ final class SliceReader<T> {
         return split;
     }
 
-    void open(Slice next, OpenSplit owner) {
+    /** Returns its uncompressed size. */
+    int open(Slice next, OpenSplit owner) {
         slice = next;
         split = owner;
-        metrics.readBytes(next.open(cursor, unpacker));
+        int size = next.open(cursor, unpacker);
+        metrics.readBytes(size);
+        return size;
     }
 
     /** The most records that the next {@link #read} should be asked for. */

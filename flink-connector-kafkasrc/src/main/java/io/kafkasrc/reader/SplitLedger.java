@@ -24,17 +24,22 @@ final class SplitLedger {
     private final ReaderMetrics metrics;
     private boolean settled;
 
-    /** Walking thousands of splits is several times as fast in a list as in a map. */
+    /** The values of the map, in a form that other threads can walk. */
     private volatile List<OpenSplit> listed = List.of();
-
-    private boolean listIsStale;
 
     SplitLedger(ReaderMetrics metrics) {
         this.metrics = metrics;
     }
 
-    /** Takes a split, unless a better copy is here; returns it if its partition is new to this reader. */
-    Optional<OpenSplit> add(Split split) {
+    /** Takes each split unless a better copy is here, and returns those whose partitions are new to this reader. */
+    List<OpenSplit> add(List<Split> offered) {
+        List<OpenSplit> discovered = new ArrayList<>();
+        offered.forEach(split -> add(split).ifPresent(discovered::add));
+        listed = List.copyOf(splits.values());
+        return discovered;
+    }
+
+    private Optional<OpenSplit> add(Split split) {
         OpenSplit present = splits.get(split.partition());
         if (present != null && !supersedes(split, present)) {
             // Flink has just made an output for it, which the copy that stays may not want.
@@ -46,7 +51,6 @@ final class SplitLedger {
         }
         OpenSplit added = new OpenSplit(split);
         splits.put(split.partition(), added);
-        listIsStale = true;
         metrics.add(added);
         touch(added);
         return present == null ? Optional.of(added) : Optional.empty();
@@ -77,10 +81,10 @@ final class SplitLedger {
             } else {
                 drop(split);
                 splits.remove(split.partition());
-                listIsStale = true;
                 metrics.remove(split.partition());
             }
         }
+        listed = List.copyOf(splits.values());
     }
 
     /** No enumerator will speak for the held splits, as when {@code HybridSource} has moved on. They are read as they are. */
@@ -122,8 +126,7 @@ final class SplitLedger {
     }
 
     List<OpenSplit> takeChanges() {
-        // Back-pressure may soon hold the task thread, and the look-up of lag has to know every split by then.
-        relist();
+
         List<OpenSplit> taken = List.copyOf(changed);
         changed.clear();
         return taken;
@@ -134,20 +137,8 @@ final class SplitLedger {
         return splits.get(partition);
     }
 
+    /** Any thread may call this. */
     List<OpenSplit> all() {
-        relist();
-        return listed;
-    }
-
-    private void relist() {
-        if (listIsStale) {
-            listIsStale = false;
-            listed = List.copyOf(splits.values());
-        }
-    }
-
-    /** Any thread: the splits as of the last call of {@link #all} or {@link #takeChanges}. */
-    List<OpenSplit> lastListed() {
         return listed;
     }
 

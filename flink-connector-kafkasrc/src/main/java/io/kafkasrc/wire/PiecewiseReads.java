@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.lang.reflect.Field;
 import java.nio.ByteBuffer;
 import java.nio.channels.SelectionKey;
+import java.util.function.IntConsumer;
 import org.apache.kafka.common.network.KafkaChannel;
 import org.apache.kafka.common.network.PlaintextTransportLayer;
 
@@ -14,20 +15,20 @@ import org.apache.kafka.common.network.PlaintextTransportLayer;
 final class PiecewiseReads extends PlaintextTransportLayer {
     private static final int PIECE_BYTES = 1 << 20;
 
-    private final Runnable betweenPieces;
+    private final IntConsumer afterStep;
 
-    private PiecewiseReads(SelectionKey key, Runnable betweenPieces) throws IOException {
+    private PiecewiseReads(SelectionKey key, IntConsumer afterStep) throws IOException {
         super(key);
-        this.betweenPieces = betweenPieces;
+        this.afterStep = afterStep;
     }
 
     /** Makes {@code channel} read this way, unless it is encrypted. kafka-clients has no hook for that. */
-    static void install(KafkaChannel channel, Runnable betweenPieces) {
+    static void install(KafkaChannel channel, IntConsumer afterStep) {
         try {
             Field layer = KafkaChannel.class.getDeclaredField("transportLayer");
             layer.setAccessible(true);
             if (layer.get(channel).getClass() == PlaintextTransportLayer.class) {
-                layer.set(channel, new PiecewiseReads(channel.selectionKey(), betweenPieces));
+                layer.set(channel, new PiecewiseReads(channel.selectionKey(), afterStep));
             }
         } catch (ReflectiveOperationException | IOException e) {
             throw Linker.unsupported(e);
@@ -48,7 +49,7 @@ final class PiecewiseReads extends PlaintextTransportLayer {
             }
             total += Math.max(read, 0);
             if (read == PIECE_BYTES) {
-                betweenPieces.run();
+                afterStep.accept(read);
             }
         } while (read == PIECE_BYTES && target.hasRemaining());
         return total > 0 ? total : read;

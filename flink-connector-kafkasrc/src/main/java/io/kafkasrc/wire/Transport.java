@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.IntConsumer;
 import org.apache.kafka.clients.ClientRequest;
 import org.apache.kafka.clients.ClientResponse;
 import org.apache.kafka.clients.NetworkClient;
@@ -37,7 +38,7 @@ public final class Transport implements AutoCloseable {
 
     private final ClientParts parts;
     private final ReceivePool pool;
-    private final Runnable betweenPieces;
+    private final IntConsumer afterStep;
     private final Selector selector;
     private final NetworkClient client;
     private final Map<Integer, Node> addresses = new HashMap<>();
@@ -48,12 +49,12 @@ public final class Transport implements AutoCloseable {
 
     /** Reads key stores and logs in, but connects to nothing yet. */
     public Transport(AbstractConfig config, Metrics metrics, ReceiveBuffers buffers) {
-        this(config, metrics, buffers, () -> {});
+        this(config, metrics, buffers, bytes -> {});
     }
 
-    /** The same, calling {@code betweenPieces} while it reads a long answer that is not encrypted. */
-    public Transport(AbstractConfig config, Metrics metrics, ReceiveBuffers buffers, Runnable betweenPieces) {
-        this.betweenPieces = betweenPieces;
+    /** The same, telling {@code afterStep} the size of each full piece that it reads from a socket without TLS. */
+    public Transport(AbstractConfig config, Metrics metrics, ReceiveBuffers buffers, IntConsumer afterStep) {
+        this.afterStep = afterStep;
         parts = new ClientParts(config);
         pool = new ReceivePool(buffers);
         selector = parts.selector(metrics, pool);
@@ -86,7 +87,7 @@ public final class Transport implements AutoCloseable {
         }
         boolean ready = client.ready(node, now);
         if (ready && connecting.remove(node.id())) {
-            PiecewiseReads.install(selector.channel(node.idString()), betweenPieces);
+            PiecewiseReads.install(selector.channel(node.idString()), afterStep);
         }
         return ready && !client.hasInFlightRequests(node.idString());
     }

@@ -14,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.IntConsumer;
 
 /** Fetches from a {@link FakeCluster} as it is polled, a few records from each feed in turn. */
 final class FakeFetcher implements Fetcher {
@@ -75,7 +76,10 @@ final class FakeFetcher implements Fetcher {
     }
 
     @Override
-    public void listen(Runnable onDelivery, Runnable betweenSteps) {}
+    public void listen(Runnable onDelivery, IntConsumer afterStep) {}
+
+    @Override
+    public void prepare() {}
 
     @Override
     public void setPatience(Patience patience) {}

@@ -8,6 +8,7 @@ import io.kafkasrc.wire.Outcome;
 import io.kafkasrc.wire.PartitionAnswer;
 import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.apache.flink.util.clock.ManualClock;
@@ -27,6 +28,7 @@ class AnswerReaderTest {
     private final Track track = new Track(new Feed(TestBatches.PARTITION, null, POSITION, EPOCH, Long.MAX_VALUE), 0);
 
     private final ManualClock clock = new ManualClock();
+    private final List<Integer> steps = new ArrayList<>();
     private Outcome outcome = Outcome.OK;
     private Integer preferredReplica;
 
@@ -42,7 +44,7 @@ class AnswerReaderTest {
                             TestRequests.of(link, List.of(new FetchPlanner.Share(track, BYTES)), BYTES, 0),
                             new FetchAnswer(Map.of(TestBatches.PARTITION, news), 0),
                             stats,
-                            () -> {})
+                            steps::add)
                     .deliveries();
         }
     }
@@ -55,6 +57,13 @@ class AnswerReaderTest {
         // Neither field is under the CRC.
         ByteBuffer batch = ByteBuffer.wrap(new TestBatches(1).add(2, "none", 1).bytes());
         return answer(batch.putLong(0, offset).putInt(12, epoch), null);
+    }
+
+    @Test
+    void eachPartitionIsAStepOfItsSize() {
+        Slice slice = (Slice) recordAt(POSITION, EPOCH).get(0);
+
+        assertThat(steps).containsExactly(slice.run().size());
     }
 
     @Test

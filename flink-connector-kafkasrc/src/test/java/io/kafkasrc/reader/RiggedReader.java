@@ -28,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
+import java.util.function.IntConsumer;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeinfo.Types;
@@ -250,7 +251,10 @@ final class RiggedReader {
         }
 
         @Override
-        public void listen(Runnable onDelivery, Runnable betweenSteps) {}
+        public void listen(Runnable onDelivery, IntConsumer afterStep) {}
+
+        @Override
+        public void prepare() {}
 
         @Override
         public void setPatience(Patience patience) {}

@@ -9,6 +9,7 @@ import org.junit.jupiter.api.Test;
 
 class RightOfWayTest {
     private final RightOfWay rightOfWay = new RightOfWay();
+    private long bytesWorkedOn = 1 << 20;
 
     @Test
     void readerWithoutCheckpointsNeverGivesWay() {
@@ -37,13 +38,21 @@ class RightOfWayTest {
         assertThat(givesWayAt(12, 24)).containsExactly(12L, 13L, 14L, 22L, 23L);
     }
 
+    @Test
+    void readerThatKeepsUpNeverGivesWay() {
+        checkpointsAt(-1_000, 0);
+        bytesWorkedOn = 10_000;
+
+        assertThat(givesWayAt(0, 2_000)).isEmpty();
+    }
+
     private void checkpointsAt(long... millis) {
         LongStream.of(millis).map(MILLISECONDS::toNanos).forEach(rightOfWay::checkpoint);
     }
 
     private List<Long> givesWayAt(long fromMillis, long untilMillis) {
         return LongStream.range(fromMillis, untilMillis)
-                .filter(millis -> rightOfWay.isWithOthers(MILLISECONDS.toNanos(millis)))
+                .filter(millis -> rightOfWay.isWithOthers(MILLISECONDS.toNanos(millis), bytesWorkedOn))
                 .boxed()
                 .toList();
     }
