@@ -47,8 +47,9 @@ public final class Scale {
             job.idle(trial.effort().shortestWarmUp());
             double discovery = Timings.cpuMillisPerSecond(job, rounds);
 
-            double checkpoint =
-                    Statistics.percentile(DoubleStream.generate(job::checkpoint).limit(CHECKPOINTS), 50);
+            // The first checkpoint sets off the commit of every offset, which goes on beside the next several.
+            double checkpoint = Statistics.percentile(
+                    DoubleStream.generate(job::checkpoint).skip(CHECKPOINTS).limit(CHECKPOINTS), 50);
             return new Costs(start, checkpoint, discovery);
         }
     }
