@@ -38,8 +38,10 @@ final class Varints {
     }
 
     private static IndexOutOfBoundsException outOfRange(int most, long zigzag) {
+        long number = decode(zigzag);
+        String fault = number < 0 ? " where it must not be negative" : " where at most " + most + " fits";
         return new IndexOutOfBoundsException(
-                "a length or an offset is " + decode(zigzag) + " where at most " + most + " fits");
+                most < 0 ? "a field runs past its record" : "a length or an offset is " + number + fault);
     }
 
     private long readZigzag() {

@@ -39,6 +39,12 @@ class VarintsTest {
         assertThatIndexOutOfBoundsException()
                 .isThrownBy(() -> over(300).readUpTo(20))
                 .withMessage("a length or an offset is 300 where at most 20 fits");
+        assertThatIndexOutOfBoundsException()
+                .isThrownBy(() -> over(-2).readLength(20))
+                .withMessage("a length or an offset is -2 where it must not be negative");
+        assertThatIndexOutOfBoundsException()
+                .isThrownBy(() -> over(-1).readLength(0))
+                .withMessage("a field runs past its record");
     }
 
     @Test
