@@ -103,7 +103,10 @@ final class Committer {
             running = true;
             services.background().execute(() -> {
                 for (List<Commit> next = take(); next != null; next = take()) {
-                    commit(next);
+                    // What was queued during a slow commit may be just what that one has sent.
+                    if (!areCommitted(next)) {
+                        commit(next);
+                    }
                 }
             });
         }

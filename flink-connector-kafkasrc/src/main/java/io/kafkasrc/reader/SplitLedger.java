@@ -126,7 +126,6 @@ final class SplitLedger {
     }
 
     List<OpenSplit> takeChanges() {
-
         List<OpenSplit> taken = List.copyOf(changed);
         changed.clear();
         return taken;

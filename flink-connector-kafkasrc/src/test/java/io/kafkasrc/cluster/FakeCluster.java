@@ -28,6 +28,9 @@ public final class FakeCluster implements Cluster {
     /** If not null, the metadata of the broker that happens to be asked. */
     public Map<String, TopicInfo> staleMetadata;
 
+    /** What happens while a commit is on its way. */
+    public Runnable duringCommit = () -> {};
+
     private int created;
 
     /** Creates or re-creates a topic, with this many records in each partition. */
@@ -131,6 +134,7 @@ public final class FakeCluster implements Cluster {
     @Override
     public void commit(Map<TopicPartition, Long> offsets) {
         checkUp();
+        duringCommit.run();
         commits.putAll(offsets);
     }
 

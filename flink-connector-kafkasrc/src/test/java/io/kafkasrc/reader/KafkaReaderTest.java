@@ -1,5 +1,6 @@
 package io.kafkasrc.reader;
 
+import java.util.concurrent.atomic.AtomicInteger;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -68,6 +69,25 @@ class KafkaReaderTest {
         rig.write(0, 6);
         rig.checkpoint();
         assertThat(rig.cluster.commits.values()).containsExactly(6L);
+    }
+
+    @Test
+    void checkpointDuringASlowCommitDoesNotRepeatIt() throws Exception {
+        RiggedReader rig = new RiggedReader(WatermarkStrategy.noWatermarks(), (Duration) null);
+        AtomicInteger commits = new AtomicInteger();
+        rig.cluster.duringCommit = () -> {
+            int checkpoint = 100 + commits.incrementAndGet();
+            if (commits.get() < 5) {
+                rig.reader.snapshotState(checkpoint);
+                rig.reader.notifyCheckpointComplete(checkpoint);
+            }
+        };
+        rig.assign(0);
+        rig.write(0, 5);
+
+        rig.checkpoint();
+
+        assertThat(commits).hasValue(1);
     }
 
     @Test
