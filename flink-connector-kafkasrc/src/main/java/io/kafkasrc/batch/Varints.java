@@ -38,10 +38,12 @@ final class Varints {
     }
 
     private static IndexOutOfBoundsException outOfRange(int most, long zigzag) {
+        if (most < 0) {
+            return new IndexOutOfBoundsException("a field runs past its record");
+        }
         long number = decode(zigzag);
         String fault = number < 0 ? " where it must not be negative" : " where at most " + most + " fits";
-        return new IndexOutOfBoundsException(
-                most < 0 ? "a field runs past its record" : "a length or an offset is " + number + fault);
+        return new IndexOutOfBoundsException("a length or an offset is " + number + fault);
     }
 
     private long readZigzag() {
