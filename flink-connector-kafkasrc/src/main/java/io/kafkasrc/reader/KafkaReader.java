@@ -142,8 +142,7 @@ public final class KafkaReader<T> implements SourceReader<T, Split> {
         if (allowed == 0) {
             return inbox.nothingFound();
         }
-        int read = slices.read(allowed);
-        allowance.spend(read);
+        allowance.spend(slices.read(allowed));
         giveWayToCheckpoint(bytesSinceRest);
         if (split.isDone()) {
             ledger.touch(split);
@@ -154,7 +153,7 @@ public final class KafkaReader<T> implements SourceReader<T, Split> {
     /** The fetcher's thread calls this too. */
     @SuppressWarnings("ThreadPriorityCheck") // Only speed rests on it.
     private void giveWayToCheckpoint(long bytesWorkedOn) {
-        if (rightOfWay.isWithOthers(services.clock().relativeTimeNanos(), bytesWorkedOn)) {
+        if (rightOfWay.isWithOthers(services.clock(), bytesWorkedOn)) {
             Thread.yield();
         }
     }

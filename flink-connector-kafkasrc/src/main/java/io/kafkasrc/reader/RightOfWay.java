@@ -1,6 +1,7 @@
 package io.kafkasrc.reader;
 
 import java.util.concurrent.TimeUnit;
+import org.apache.flink.util.clock.Clock;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,12 +34,12 @@ final class RightOfWay {
     }
 
     /** Any thread: whether others go first now, after it has worked on so many bytes in one go. */
-    boolean isWithOthers(long now, long bytesWorkedOn) {
+    boolean isWithOthers(Clock clock, long bytesWorkedOn) {
         Checkpoint checkpoint = last;
         if (checkpoint == null || bytesWorkedOn < BUSY_BYTES) {
             return false;
         }
-        long since = now - checkpoint.at();
+        long since = clock.relativeTimeNanos() - checkpoint.at();
         return since < checkpoint.reach() || Math.abs(since - checkpoint.interval()) < checkpoint.reach();
     }
 }

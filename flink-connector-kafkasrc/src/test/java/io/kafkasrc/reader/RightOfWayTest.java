@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import java.util.stream.LongStream;
+import org.apache.flink.util.clock.ManualClock;
 import org.junit.jupiter.api.Test;
 
 class RightOfWayTest {
@@ -52,7 +53,7 @@ class RightOfWayTest {
 
     private List<Long> givesWayAt(long fromMillis, long untilMillis) {
         return LongStream.range(fromMillis, untilMillis)
-                .filter(millis -> rightOfWay.isWithOthers(MILLISECONDS.toNanos(millis), bytesWorkedOn))
+                .filter(millis -> rightOfWay.isWithOthers(new ManualClock(MILLISECONDS.toNanos(millis)), bytesWorkedOn))
                 .boxed()
                 .toList();
     }
